@@ -1,0 +1,30 @@
+"""Exact numbers: from an author's spelling, and back to text."""
+
+from fractions import Fraction
+
+from .errors import BadKey
+
+Exact = Fraction | int | str | float
+
+
+def exact(value: Exact) -> Fraction:
+    """The value as a Fraction; a float means its shortest decimal spelling."""
+    if type(value) is Fraction:
+        return value
+    try:
+        return Fraction(str(value))
+    except (ValueError, ZeroDivisionError):
+        raise BadKey(f"{value!r} is not an exact number, such as 3, '0.9' or '2/3'") from None
+
+
+def format_number(value: Fraction) -> str:
+    """The exact value: a decimal if it terminates, otherwise a/b."""
+    numerator, denominator = value.as_integer_ratio()
+    if denominator == 1:
+        return str(numerator)
+    places = denominator.bit_length()  # More than it has twos or fives.
+    scale, remainder = divmod(10**places, denominator)
+    if remainder:
+        return f"{numerator}/{denominator}"
+    digits = str(abs(numerator) * scale).rjust(places + 1, "0")
+    return f"{'-' if numerator < 0 else ''}{digits[:-places]}.{digits[-places:].rstrip('0')}"

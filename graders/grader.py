@@ -1,0 +1,72 @@
+"""What every grader does: read the text, compare it cell by cell, give a verdict."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from .errors import Unreadable
+
+Cell = Fraction | str | frozenset[str]
+Status = Literal["correct", "partial", "incorrect", "unreadable", "blank"]
+
+_NO_CREDIT, _FULL_CREDIT = Fraction(0), Fraction(1)
+
+
+class Verdict(NamedTuple):
+    """The result of grading one answer. In `cells`, None is a cell that was empty or not read."""
+
+    status: Status
+    credit: Fraction
+    read_as: str
+    message: str
+    cells: tuple[bool | None, ...]
+
+
+class Grader(ABC):
+    """A key, as a flat tuple of cells, and the rules for reading and comparing answers to it."""
+
+    key: tuple[Any, ...]
+
+    @abstractmethod
+    def read(self, text: str) -> tuple[Any, ...]:
+        """A cell for each of the key's, None where empty, or `Unreadable`. The key's values play no part."""
+
+    @abstractmethod
+    def accepts(self, expected: Any, given: Any, /) -> bool:
+        """Whether the cell `given` earns the marks when `expected` is right."""
+
+    @abstractmethod
+    def write(self, cells: Sequence[Any], /) -> str:
+        """Typed text that reads back as these cells."""
+
+    def join(self, texts: Sequence[str]) -> str:
+        """One answer made from a text per answer box, in which each box is read on its own."""
+        return "\n".join(texts)
+
+    def describe(self, cells: Sequence[Any], /) -> str:
+        """How an answer was read, to show to a person."""
+        return self.write(cells)
+
+    def grade(self, text: str) -> Verdict:
+        """Read the text and mark it against the key, with equal credit for each cell."""
+        size = len(self.key)
+        try:
+            given = self.read(text)
+        except Unreadable as error:
+            return Verdict("unreadable", _NO_CREDIT, "", f"Could not be read: {error.cause}.", (None,) * size)
+        marks = tuple(
+            [
+                None if cell is None else self.accepts(key, cell)
+                for key, cell in zip(self.key, given, strict=True)
+            ]
+        )
+        right = marks.count(True)
+        if right == size:
+            return Verdict("correct", _FULL_CREDIT, self.describe(given), "Correct.", marks)
+        if right:
+            message = f"{right} of {size} entries {'is' if right == 1 else 'are'} correct."
+            return Verdict("partial", Fraction(right, size), self.describe(given), message, marks)
+        if False in marks:
+            return Verdict("incorrect", _NO_CREDIT, self.describe(given), "Not correct.", marks)
+        return Verdict("blank", _NO_CREDIT, "", "No answer was given.", marks)
