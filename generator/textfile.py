@@ -1,0 +1,56 @@
+"""Reading users' text files, and replacing a file without ever leaving half of one."""
+
+import os
+import tempfile
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from ..templates.errors import InputError
+
+MAX_TOML_BYTES = 2_000_000
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    if len(data) > limit:
+        raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB")
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_TOML_BYTES) -> str:
+    """The file's text, in whichever usual encoding it was saved."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return str(text)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Decimals come back as `Decimal`, so 0.9 means exactly 9/10."""
+    try:
+        return tomllib.loads("\n".join(read_text(path).splitlines()), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: is not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: lists or tables are nested too deeply") from error
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """After a crash or a full disk, `path` holds either all of the old content or all of the new."""
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(temporary).replace(path)
+    finally:
+        Path(temporary).unlink(missing_ok=True)

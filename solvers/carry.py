@@ -1,0 +1,14 @@
+"""The hook through which a solver hands over each value that a student would write down.
+
+A solver goes on with whatever the hook returns. So one solver also gives the working of a
+student who rounds at every step, or who slips once and carries the slip on.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+Carry = Callable[[Fraction], Fraction]
+
+
+def exact(value: Fraction) -> Fraction:
+    return value

@@ -1,0 +1,38 @@
+"""Greedy and ε-greedy choice among action values."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from .carry import Carry, exact
+
+
+class EpsilonGreedy(NamedTuple):
+    best: tuple[str, ...]
+    explored: tuple[str, ...]
+    """The actions that the random choice is made among."""
+    explore_share: Fraction
+    greedy_share: Fraction
+    probabilities: dict[str, Fraction]
+
+
+def greedy_actions(q: Mapping[str, Fraction]) -> tuple[str, ...]:
+    """Every action of the highest value."""
+    highest = max(q.values())
+    return tuple(action for action, value in q.items() if value == highest)
+
+
+def epsilon_greedy(
+    q: Mapping[str, Fraction], epsilon: Fraction, *, explore_greedy: bool = True, carry: Carry = exact
+) -> EpsilonGreedy:
+    """Tied best actions share the greedy probability equally."""
+    best = greedy_actions(q)
+    explored = tuple(action for action in q if explore_greedy or action not in best)
+    if not explored:
+        raise ValueError("every action is greedy, so there is no other action to explore")
+    explore_share = carry(epsilon / len(explored))
+    greedy_share = carry((1 - epsilon) / len(best))
+    for_best = greedy_share + explore_share if explore_greedy else greedy_share
+    # Equal actions are not steps from one another, so these sums are not carried.
+    probabilities = {action: Fraction(for_best if action in best else explore_share) for action in q}
+    return EpsilonGreedy(best, explored, explore_share, greedy_share, probabilities)

@@ -1,0 +1,66 @@
+"""Finding templates: the built-in folders here, and an instructor's own beside the exam file."""
+
+import importlib
+import sys
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from .errors import InputError, unknown
+from .problem import Problem
+
+SOURCE = "problem.py"
+_HERE = Path(__file__).parent
+
+
+def template_names(beside: Path | None = None) -> list[str]:
+    """Built-in templates, then those in the folder `beside`."""
+    builtin = sorted(source.parent.name.replace("_", "-") for source in _HERE.glob(f"*/{SOURCE}"))
+    own = (
+        sorted(source.parent.name for source in beside.glob(f"*/{SOURCE}") if _is_template(source.parent))
+        if beside
+        else []
+    )
+    return list(dict.fromkeys(builtin + own))
+
+
+@cache
+def _builtin(name: str) -> type[Problem]:
+    module = importlib.import_module(f".{name.replace('-', '_')}.problem", __package__)
+    return _problem_in(module, name)
+
+
+def find_template(name: str, beside: Path | None = None) -> type[Problem]:
+    """An own template wins over a built-in one, so a later release cannot take its name away."""
+    by_folded = {known.casefold(): known for known in template_names(beside)}
+    found = by_folded.get(name.strip().casefold())
+    if found is None:
+        raise unknown("template", name, by_folded.values())
+    if beside and _is_template(beside / found):
+        return _own((beside / found / SOURCE).resolve(), found)
+    return _builtin(found)
+
+
+def _is_template(folder: Path) -> bool:
+    return (folder / SOURCE).is_file() and (folder / "question.md").is_file()
+
+
+def _own(source: Path, name: str) -> type[Problem]:
+    module = ModuleType(f"bellmark_own_{name}")
+    module.__file__ = str(source)
+    sys.modules[module.__name__] = module  # annotations are resolved through it
+    exec(compile(source.read_bytes(), source, "exec"), module.__dict__)
+    return _problem_in(module, name)
+
+
+def _problem_in(module: ModuleType, name: str) -> type[Problem]:
+    found = [
+        member
+        for member in vars(module).values()
+        if isinstance(member, type) and issubclass(member, Problem) and member.__module__ == module.__name__
+    ]
+    if len(found) != 1:
+        raise InputError(f"{module.__file__}: must define exactly one subclass of Problem, not {len(found)}")
+    template = found[0]
+    template.name, template.folder = name, Path(str(module.__file__)).parent
+    return template

@@ -1,0 +1,26 @@
+"""Values that wording can insert. A plain string always stays text; these say when it is more."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+class Tex(str):
+    """LaTeX math. Outside math it is set as an inline formula."""
+
+    __slots__ = ()
+
+
+class Markdown(str):
+    r"""An author's Markdown, with math in \( \) or \[ \]. It is never run as Jinja."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each cell is anything that wording can insert: text, a number, `Tex` or `Markdown`."""
+
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]
+    row_headers: bool = True
+    """Whether the first column names the rows."""

@@ -1,0 +1,204 @@
+"""What a template's author writes: a subclass of `Problem`, beside question.md and solution.md.
+
+The class is the template. An instance is one set of numbers, with each parameter as an attribute.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from inspect import cleandoc
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+from ..solvers.carry import Carry, exact
+from .courses import Conventions
+from .errors import located, unknown
+from .parts import Part
+from .rng import Rng
+from .values import hints, parse
+
+T = TypeVar("T")
+
+Answers = Mapping[str, Any]
+"""Part name → a number, a list, a list of rows, a formula's text, or the right options."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    answers: Answers
+    steps: Any = None
+    """The solver's own record of its work, for solution.md."""
+
+
+class Parameter(Generic[T]):
+    """A value that an exam file can pin with `set` or narrow with `choose`.
+
+    It is drawn when first read, so one draw may use other parameters in any order.
+    """
+
+    def __init__(
+        self,
+        doc: str,
+        *,
+        options: Sequence[Any] = (),
+        method: Callable[[Any, Rng], T] | None = None,
+        editable: bool = False,
+    ) -> None:
+        self.doc, self.method, self.editable = doc, method, editable
+        self._options = options
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._owner, self.name = owner, name
+
+    @cached_property
+    def kind(self) -> Any:
+        return hints(self.method)["return"] if self.method else hints(self._owner)[self.name]
+
+    @cached_property
+    def options(self) -> tuple[T, ...]:
+        """What is drawn from by default; empty when a method draws it."""
+        return tuple(self.parse(option) for option in self._options)
+
+    def parse(self, data: Any) -> T:
+        with located(self.name):
+            return parse(self.kind, data)
+
+    @overload
+    def __get__(self, problem: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, problem: "Problem", owner: type) -> T: ...
+    def __get__(self, problem: "Problem | None", owner: type) -> Any:
+        if problem is None:
+            return self
+        if self.method:
+            value = self.method(problem, problem.rng)
+        else:
+            # A default takes nothing from the stream, so adding one changes nobody's numbers.
+            value = problem.rng.choice(self.options) if len(self.options) > 1 else self.options[0]
+        problem.__dict__[self.name] = value
+        return value
+
+
+def option(default: Any, doc: str, *, editable: bool = False) -> Any:
+    """A parameter that is the same for everyone unless the exam file says otherwise.
+
+    An `editable` one is the instructor's own content, which may be corrected after issue.
+    """
+    return Parameter(doc, options=[default], editable=editable)
+
+
+def one_of(*options: Any, doc: str) -> Any:
+    """A parameter drawn evenly from `options`. Write 0.9 or "9/10": either is exact."""
+    return Parameter(doc, options=options)
+
+
+def drawn(method: Callable[[Any, Rng], T]) -> Parameter[T]:
+    """A parameter drawn by this method, whose return annotation and docstring describe it."""
+    return Parameter(" ".join((method.__doc__ or "").split()), method=method)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    message: str
+    """Plain text for the student. γ is replaced by the course's symbol."""
+    answers: Callable[[Any], Answers | None]
+
+
+def mistake(message: str) -> Callable[[Callable[[Any], Answers | None]], Mistake]:
+    """Declare a known mistake. The method returns the answers it leads to, or None where it does not apply.
+
+    Parts that it leaves out are taken to be right.
+    """
+    return lambda method: Mistake(method.__name__.replace("_", "-"), message, method)
+
+
+class Problem:
+    name: ClassVar[str]
+    folder: ClassVar[Path]
+    parameters: ClassVar[dict[str, Parameter[Any]]]
+    mistakes: ClassVar[dict[str, Mistake]]
+
+    title: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when the same parameters would give another key."""
+    forms: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Its forms besides the default, each as the `set` that asks for it. Tests and the gallery cover them."""
+
+    def __init_subclass__(cls) -> None:
+        members = {name: member for owner in reversed(cls.__mro__) for name, member in vars(owner).items()}
+        cls.parameters = {name: member for name, member in members.items() if isinstance(member, Parameter)}
+        cls.mistakes = {member.name: member for member in members.values() if isinstance(member, Mistake)}
+
+    def __init__(self, given: Mapping[str, Any], conventions: Conventions, rng: Rng) -> None:
+        """Take the parameters in `given`, already parsed, and draw the rest."""
+        self.__dict__.update(given)
+        self.given = given
+        self.conventions = conventions
+        self.rng = rng
+        self.params = {name: getattr(self, name) for name in self.parameters}
+
+    @classmethod
+    def summary(cls) -> str:
+        return cleandoc(cls.__doc__ or cls.title).splitlines()[0]
+
+    @classmethod
+    def parameter(cls, name: str) -> Parameter[Any]:
+        if name not in cls.parameters:
+            raise unknown(f"{cls.name} parameter", name, cls.parameters)
+        return cls.parameters[name]
+
+    @classmethod
+    def parse_params(cls, data: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: cls.parameter(name).parse(value) for name, value in data.items()}
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The exact solution, for mistakes and rules that start from it."""
+        return self.solve(exact)
+
+    # What every template writes.
+
+    def parts(self) -> Sequence[Part]:
+        raise NotImplementedError
+
+    def solve(self, carry: Carry) -> Solution:
+        """Pass each value that later steps build on through `carry`, and go on with what it returns.
+
+        An answer cell that holds such a value, as returned, gets follow-through.
+        """
+        raise NotImplementedError
+
+    # What a template may add.
+
+    def check(self) -> None:
+        """Raise `InputError` if parameters that were pinned do not fit together."""
+
+    def reward_values(self) -> Sequence[Fraction]:
+        """The rewards as printed. Copying them into the boxes is a lazy guess, as is all zeros."""
+        return ()
+
+    def lazy_guesses(self) -> Mapping[str, Answers]:
+        """Further answers that take no work, by name."""
+        return {}
+
+    def flaws(self) -> Iterable[str]:
+        """Names of the template's own rules that these numbers break, such as "tie"."""
+        return ()
+
+    def exemptions(self) -> Mapping[str, str]:
+        """Rules that cannot apply to this form, each with the reason."""
+        return {}
+
+    def decimals(self) -> int:
+        """How many decimal places to ask for."""
+        return 2
+
+    def has_fraction_keys(self) -> bool:
+        """Whether keys such as 25/9 are expected, as from cycles and 1/(1+n)."""
+        return False
+
+    def is_trace(self) -> bool:
+        """Whether the steps are rows of a log, of which at least half must build on an earlier one."""
+        return False

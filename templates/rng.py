@@ -1,0 +1,40 @@
+"""Random draws that are the same on every Python version and platform."""
+
+import hashlib
+import json
+import random
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Rng:
+    """A stream that depends only on its labels.
+
+    Everything is built on `random.random`, the one method whose results Python promises to keep.
+    """
+
+    def __init__(self, *labels: str | int) -> None:
+        digest = hashlib.sha256(json.dumps(labels).encode()).digest()
+        self.uniform = random.Random(int.from_bytes(digest)).random
+
+    def integer(self, low: int, high: int) -> int:
+        """From `low` to `high`, both included."""
+        return low + int(self.uniform() * (high - low + 1))
+
+    def number(self, low: int, high: int, per_unit: int = 1) -> Fraction:
+        """From `low` to `high` in steps of 1/`per_unit`."""
+        return Fraction(self.integer(low * per_unit, high * per_unit), per_unit)
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[int(self.uniform() * len(options))]
+
+    def sample(self, options: Iterable[T], count: int) -> list[T]:
+        """`count` of the options, none twice, in random order."""
+        remaining = list(options)
+        return [remaining.pop(int(self.uniform() * len(remaining))) for _ in range(count)]
+
+    def shuffled(self, options: Sequence[T]) -> list[T]:
+        return self.sample(options, len(options))

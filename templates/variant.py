@@ -1,0 +1,155 @@
+"""A problem together with how it is marked: its key, tolerance, graders and known wrong answers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import cycle, islice
+
+from ..graders import Cell, Grader
+from .parts import Cells
+from .problem import Answers, Mistake, Problem
+from .rounding import honest_carries, round_up, rounded
+
+Sheet = Mapping[str, Cells]
+"""Part name → its cells."""
+
+Place = tuple[str, int]
+"""A part's name and a cell's position in it."""
+
+ZERO = Fraction(0)
+_DISCOUNT_SYMBOLS = {"gamma": "γ", "beta": "β"}
+
+
+@dataclass(frozen=True)
+class Marking:
+    """The instructor's choices. All but `decimals` may change after issue."""
+
+    decimals: int | None = None
+    tolerance: Fraction | None = None
+    """By default, one unit in the last decimal place asked for."""
+    relative: Fraction | None = None
+    follow_through: bool = True
+    mistake_credit: Mapping[str, Fraction] = field(default_factory=dict)
+    weights: Mapping[str, Fraction] = field(default_factory=dict)
+
+
+class Variant:
+    def __init__(self, problem: Problem, marking: Marking | None = None) -> None:
+        self.problem = problem
+        self.marking = marking or Marking()
+        self.decimals = problem.decimals() if self.marking.decimals is None else self.marking.decimals
+        self.parts = {part.name: part for part in problem.parts()}
+        self._steps: list[Fraction] = []
+        self.solution = problem.solution = problem.solve(self._record_step)
+        self.key: Sheet = {
+            name: part.cells_of(self.solution.answers.get(name)) for name, part in self.parts.items()
+        }
+
+    def _record_step(self, value: Fraction) -> Fraction:
+        # A fresh object per step, so that identity tells which cell holds which step.
+        self._steps.append(Fraction(value))
+        return self._steps[-1]
+
+    @property
+    def steps(self) -> list[Fraction]:
+        """The values that the solver carried, in order."""
+        return self._steps
+
+    @cached_property
+    def step_places(self) -> dict[int, Place]:
+        """Step number → the first cell that asks for that step's value, in the order of the steps."""
+        first_place: dict[int, Place] = {}
+        for name, cells in self.key.items():
+            for position, cell in enumerate(cells):
+                first_place.setdefault(id(cell), (name, position))
+        return {
+            step: first_place[id(value)] for step, value in enumerate(self._steps) if id(value) in first_place
+        }
+
+    def sheet(self, answers: Answers) -> Sheet:
+        return {name: part.cells_of(answers[name]) for name, part in self.parts.items() if name in answers}
+
+    def round(self, sheet: Sheet) -> Sheet:
+        """As a student would write it, to the precision asked."""
+        return {
+            name: tuple(
+                [rounded(cell, self.decimals) if isinstance(cell, Fraction) else cell for cell in cells]
+            )
+            for name, cells in sheet.items()
+        }
+
+    @cached_property
+    def honest_sheets(self) -> list[Sheet]:
+        """Right work that was rounded at the end, or at every step."""
+        worked = [
+            self.sheet(self.problem.solve(carry).answers)
+            for carry in honest_carries(self._steps, self.decimals)
+        ]
+        return [self.round(sheet) for sheet in (self.key, *worked)]
+
+    @property
+    def asked_tolerance(self) -> Fraction:
+        chosen = self.marking.tolerance
+        return Fraction(1, 10**self.decimals) if chosen is None else chosen
+
+    @cached_property
+    def tolerance(self) -> Fraction:
+        """The tolerance asked for, widened where honest rounding would fall outside it."""
+        errors = (
+            abs(cell - right)
+            for sheet in self.honest_sheets
+            for name, cells in sheet.items()
+            for cell, right in zip(cells, self.key[name], strict=True)
+            if isinstance(cell, Fraction) and isinstance(right, Fraction) and cell is not right
+        )
+        worst, asked = max(errors, default=ZERO), self.asked_tolerance
+        return asked if worst <= asked else round_up(worst, self.decimals + 1)
+
+    @cached_property
+    def graders(self) -> dict[str, Grader]:
+        """One for each part that has a key."""
+        symbol = self.problem.conventions.discount_symbol
+        # Old exams mix the two symbols, so either is read as the course's own.
+        uses_discount = "discount" in self.problem.parameters
+        aliases = {other: symbol for other in _DISCOUNT_SYMBOLS if other != symbol and uses_discount}
+        return {
+            name: part.grader(self.key[name], self.tolerance, self.marking.relative, aliases)
+            for name, part in self.parts.items()
+            if part.kind != "manual"
+        }
+
+    @cached_property
+    def shares(self) -> dict[str, Fraction]:
+        """Each part's share of the question's points."""
+        weights = {
+            name: self.marking.weights.get(name, part.weight or len(part.labels))
+            for name, part in self.parts.items()
+        }
+        total = sum(weights.values())
+        return {name: Fraction(weight, total) for name, weight in weights.items()}
+
+    def typed(self, sheet: Sheet) -> dict[str, str]:
+        """The text that a student would type for these cells."""
+        return {name: grader.write(sheet[name]) for name, grader in self.graders.items() if name in sheet}
+
+    def mistake_sheets(self) -> Iterator[tuple[Mistake, Sheet]]:
+        """Each known mistake that applies, with the whole answer that it leads to."""
+        for mistake in self.problem.mistakes.values():
+            if (answers := mistake.answers(self.problem)) is not None:
+                yield mistake, {**self.key, **self.sheet(answers)}
+
+    def explain(self, mistake: Mistake) -> str:
+        return mistake.message.replace("γ", _DISCOUNT_SYMBOLS[self.problem.conventions.discount_symbol])
+
+    @cached_property
+    def lazy_sheets(self) -> dict[str, Sheet]:
+        """Answers that take no work, by name. Each covers only the parts that it guesses."""
+        fillers: dict[str, list[Cell]] = {"zeros": [ZERO], "rewards": list(self.problem.reward_values())}
+        numeric = {name: len(part.labels) for name, part in self.parts.items() if part.numeric}
+        sheets: dict[str, Sheet] = {
+            guess: {name: tuple(islice(cycle(values), size)) for name, size in numeric.items()}
+            for guess, values in fillers.items()
+            if values and numeric
+        }
+        return sheets | {guess: self.sheet(answers) for guess, answers in self.problem.lazy_guesses().items()}
