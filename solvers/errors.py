@@ -1,0 +1,5 @@
+"""What solvers raise."""
+
+
+class SolverError(ValueError):
+    """The problem is malformed or has no answer. The message says why, in plain words."""

@@ -1,0 +1,118 @@
+"""A policy's values as formulas in the discount. The MDP's own discount plays no part.
+
+V(s) = Σ γ^t · E[reward at time t], and with n states those expectations obey a recurrence of order
+at most n. So the first few of them fix V(s) as a ratio of polynomials, with no computer algebra.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import zip_longest
+from typing import NamedTuple
+
+from .errors import SolverError
+from .linear import ONE, ZERO, dot
+from .mdp import MDP, Policy
+from .planning import policy_equations
+
+Polynomial = tuple[Fraction, ...]  # constant term first, and no zero last; so 0 is ()
+_Series = list[Fraction]
+
+
+class Ratio(NamedTuple):
+    """In lowest terms, with the denominator's constant term 1, so equal formulas are equal records."""
+
+    numerator: Polynomial
+    denominator: Polynomial
+
+    def at(self, discount: Fraction) -> Fraction:
+        bottom = evaluate(self.denominator, discount)
+        if not bottom:
+            raise SolverError(f"the formula has no value at discount {discount}")
+        return evaluate(self.numerator, discount) / bottom
+
+    def text(self, symbol: str = "gamma") -> str:
+        """As one would type it: (1 + 2*gamma)/(1 - gamma^2)."""
+        top = polynomial_text(self.numerator, symbol)
+        if self.denominator == (1,):
+            return top
+        top = f"({top})" if " " in top or "/" in top else top
+        return f"{top}/({polynomial_text(self.denominator, symbol)})"
+
+
+def value_formulas(mdp: MDP, policy: Policy) -> dict[str, Ratio]:
+    return {state: _summed(series) for state, series in _expected_rewards(mdp, policy).items()}
+
+
+def q_formulas(mdp: MDP, policy: Policy) -> dict[str, dict[str, Ratio]]:
+    """Q(s, a): take a, then follow the policy."""
+    v = _expected_rewards(mdp, policy)
+    return {s: {a: _summed(_after(mdp, s, a, v)) for a in row} for s, row in mdp.effects.items()}
+
+
+def advantage_formulas(mdp: MDP, policy: Policy) -> dict[str, dict[str, Ratio]]:
+    """Q(s, a) − V(s)."""
+    v = _expected_rewards(mdp, policy)
+    return {
+        s: {a: _summed([x - y for x, y in zip(_after(mdp, s, a, v), v[s], strict=True)]) for a in row}
+        for s, row in mdp.effects.items()
+    }
+
+
+def evaluate(polynomial: Polynomial, x: Fraction) -> Fraction:
+    return dot((coefficient, x**power) for power, coefficient in enumerate(polynomial))
+
+
+def polynomial_text(polynomial: Sequence[Fraction], symbol: str) -> str:
+    terms = [
+        _term_text(coefficient, power, symbol) for power, coefficient in enumerate(polynomial) if coefficient
+    ]
+    return " + ".join(terms).replace("+ -", "- ") or "0"
+
+
+def _term_text(coefficient: Fraction, power: int, symbol: str) -> str:
+    if not power:
+        return str(coefficient)
+    factor = str(coefficient).removesuffix("1") if abs(coefficient) == 1 else f"{coefficient}*"
+    return f"{factor}{symbol}" if power == 1 else f"{factor}{symbol}^{power}"
+
+
+def _expected_rewards(mdp: MDP, policy: Policy) -> dict[str, _Series]:
+    """From each state, at enough times to fix V, and Q, whose recurrence is one longer."""
+    equations = policy_equations(mdp, policy)
+    length = 2 * (len(equations) + 1)
+    series = {s: [e.reward] for s, e in equations.items()} | {s: [ZERO] * length for s in mdp.terminal}
+    for t in range(length - 1):
+        for state, equation in equations.items():
+            series[state].append(dot((p, series[s][t]) for s, p in equation.successors.items()))
+    return series
+
+
+def _after(mdp: MDP, state: str, action: str, v: dict[str, _Series]) -> _Series:
+    reward, outcomes = mdp.effects[state][action]
+    return [reward, *(dot((o.probability, v[o.next][t]) for o in outcomes) for t in range(len(v[state]) - 1))]
+
+
+def _summed(series: _Series) -> Ratio:
+    """Σ γ^t · series[t], by Berlekamp and Massey's shortest recurrence."""
+
+    def product_term(polynomial: list[Fraction], t: int) -> Fraction:
+        return dot(zip(polynomial, series[t::-1], strict=False))
+
+    denominator, order = [ONE], 0
+    correction = [ONE]  # the last recurrence to be outgrown, scaled to miss by exactly 1 at time t
+    for t in range(len(series)):
+        correction = [ZERO, *correction]
+        miss = product_term(denominator, t)
+        if not miss:
+            continue
+        corrected = [d - miss * c for d, c in zip_longest(denominator, correction, fillvalue=ZERO)]
+        if 2 * order <= t:
+            correction, order = [d / miss for d in denominator], t + 1 - order
+        denominator = corrected
+    return Ratio(_trimmed([product_term(denominator, t) for t in range(order)]), _trimmed(denominator))
+
+
+def _trimmed(coefficients: list[Fraction]) -> Polynomial:
+    while coefficients and not coefficients[-1]:
+        coefficients = coefficients[:-1]
+    return tuple(coefficients)

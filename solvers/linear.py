@@ -1,0 +1,77 @@
+"""Exact linear algebra on integers, which costs far less than reducing a fraction after every operation."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import gcd, lcm
+from typing import NamedTuple
+
+ZERO = Fraction(0)
+ONE = Fraction(1)
+
+
+class Equation(NamedTuple):
+    """V(s) = reward + discount · Σ successors[s'] · V(s')."""
+
+    reward: Fraction
+    successors: dict[str, Fraction]
+
+
+def dot(pairs: Iterable[tuple[Fraction | int, Fraction]]) -> Fraction:
+    """Σ a·b."""
+    top, bottom = 0, 1
+    for a, b in pairs:
+        (a_top, a_bottom), (b_top, b_bottom) = a.as_integer_ratio(), b.as_integer_ratio()
+        term_bottom = a_bottom * b_bottom
+        shared = gcd(bottom, term_bottom)
+        top = top * (term_bottom // shared) + a_top * b_top * (bottom // shared)
+        bottom *= term_bottom // shared
+    return Fraction(top, bottom)
+
+
+def solve(equations: Mapping[str, Equation], discount: Fraction) -> dict[str, Fraction]:
+    """Solve the equations together. A successor with no equation is worth 0.
+
+    The discount must be below 1, or such a successor reachable from everywhere. Then no pivot is zero,
+    in whatever order the states are eliminated.
+    """
+    rows = {state: _integer_row(state, equations, discount) for state in equations}
+    eliminated: list[tuple[str, _Row]] = []
+    while rows:
+        state = min(rows, key=lambda s: len(rows[s]))  # short rows first keeps the others short
+        pivot = rows.pop(state)
+        eliminated.append((state, pivot))
+        for other, row in rows.items():
+            if state in row:
+                rows[other] = _without(state, row, pivot)
+    known: dict[str | None, Fraction] = {None: ONE}
+    for state, row in reversed(eliminated):
+        own = row.pop(state)
+        known[state] = dot((weight, known[s]) for s, weight in row.items()) / -own
+    return {state: known[state] for state in equations}
+
+
+# Σ row[s]·V(s) + row[None] = 0
+_Row = dict[str | None, int]
+
+
+def _integer_row(state: str, equations: Mapping[str, Equation], discount: Fraction) -> _Row:
+    reward, successors = equations[state]
+    top, bottom = discount.as_integer_ratio()
+    scale = lcm(reward.denominator, *[p.denominator for p in successors.values()])
+    row: _Row = {
+        s: top * p.numerator * (scale // p.denominator) for s, p in successors.items() if s in equations
+    }
+    row[state] = row.get(state, 0) - bottom * scale
+    row[None] = bottom * reward.numerator * (scale // reward.denominator)
+    return row
+
+
+def _without(state: str, row: _Row, pivot: _Row) -> _Row:
+    shared = gcd(row[state], pivot[state])
+    keep, remove = pivot[state] // shared, row[state] // shared
+    combined = {s: keep * weight for s, weight in row.items()}
+    for s, weight in pivot.items():
+        combined[s] = combined.get(s, 0) - remove * weight
+    del combined[state]
+    shared = gcd(*combined.values())
+    return combined if shared == 1 else {s: weight // shared for s, weight in combined.items()}

@@ -1,0 +1,258 @@
+"""Values and policies of a known MDP: for ever (Bellman's equations) and over a finite horizon (sweeps).
+
+A table `v` that is returned covers every state, with 0 for terminal ones. Tables of Q and of actions
+cover the states that are not terminal.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from . import undiscounted
+from .carry import Carry, exact
+from .epsilon_greedy import greedy_actions
+from .errors import SolverError
+from .linear import ZERO, Equation, dot, solve
+from .mdp import MDP, Effect, Policy
+
+Values = dict[str, Fraction]
+QValues = dict[str, dict[str, Fraction]]
+BestActions = dict[str, tuple[str, ...]]
+
+_LARGE = 60  # states; above any exam question, so marking never loads numpy
+
+
+class Solution(NamedTuple):
+    """V*, Q* and every action whose Q* equals V*.
+
+    With discount 1, an action that only puts off the end can tie with one that gets there. Then
+    `can_stall` is true, and the actions are ordered so that taking each state's first is optimal.
+    """
+
+    v: Values
+    q: QValues
+    policy: BestActions
+    can_stall: bool = False
+
+
+class Term(NamedTuple):
+    """One outcome in a backup, with the value that was read for its next state."""
+
+    next: str
+    probability: Fraction
+    reward: Fraction
+    value: Fraction
+
+
+class Backup(NamedTuple):
+    """value = reward + discount · expected_next, where both are averages over the terms."""
+
+    state: str
+    action: str
+    reward: Fraction
+    terms: tuple[Term, ...]
+    expected_next: Fraction
+    value: Fraction
+
+
+class Sweep(NamedTuple):
+    """The tables with `horizon` steps to go. `policy` has the best actions, or those of a given policy."""
+
+    horizon: int
+    backups: dict[str, dict[str, Backup]]
+    q: QValues
+    v: Values
+    policy: BestActions
+
+
+class Round(NamedTuple):
+    """`policy` evaluated, then improved. `best` shows any tie that `improved` had to settle."""
+
+    policy: dict[str, str]
+    equations: dict[str, Equation]
+    v: Values
+    backups: dict[str, dict[str, Backup]]
+    q: QValues
+    best: BestActions
+    improved: dict[str, str]
+
+
+def backup(mdp: MDP, state: str, action: str, v: Mapping[str, Fraction], carry: Carry = exact) -> Backup:
+    """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s'), with its working. Carries Q(s, a)."""
+    reward, outcomes = mdp.effects[state][action]
+    terms = tuple(Term(*o, ZERO if o.next in mdp.terminal else v[o.next]) for o in outcomes)
+    expected = terms[0].value if len(terms) == 1 else dot((t.probability, t.value) for t in terms)
+    return Backup(state, action, reward, terms, expected, carry(reward + mdp.discount * expected))
+
+
+def backups(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> dict[str, dict[str, Backup]]:
+    """`q_values` with the working."""
+    return {s: {a: backup(mdp, s, a, v, carry) for a in row} for s, row in mdp.effects.items()}
+
+
+def q_values(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> QValues:
+    """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s'). Carries each Q, state by state."""
+    later = {s: mdp.discount * v[s] for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
+
+    def q(effect: Effect) -> Fraction:
+        reward, outcomes = effect
+        if len(outcomes) == 1:
+            return reward + later[outcomes[0].next]
+        return dot([(1, reward), *[(o.probability, later[o.next]) for o in outcomes]])
+
+    return {s: {a: carry(q(effect)) for a, effect in row.items()} for s, row in mdp.effects.items()}
+
+
+def policy_equations(mdp: MDP, policy: Policy) -> dict[str, Equation]:
+    """Bellman's equation of each state that is not terminal."""
+    return {s: _equation(mdp.effects[s], chances) for s, chances in mdp.action_probabilities(policy).items()}
+
+
+def policy_values(mdp: MDP, policy: Policy, carry: Carry = exact) -> Values:
+    """V of a deterministic or stochastic policy. Carries each V once all of them are solved."""
+    taken = mdp.action_probabilities(policy)
+    resting = undiscounted.resting_states(mdp, taken) if mdp.discount == 1 else ()
+    equations = {s: _equation(mdp.effects[s], chances) for s, chances in taken.items() if s not in resting}
+    v = solve(equations, mdp.discount)
+    return {s: carry(v.get(s, ZERO)) for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
+
+
+def optimal(mdp: MDP) -> Solution:
+    """The optimum, by exact policy iteration."""
+    policy, v = _starting_point(mdp)
+    while True:
+        q = q_values(mdp, v)
+        best = {s: greedy_actions(row) for s, row in q.items()}
+        improved = _improve(policy, best)
+        if improved == policy:
+            break
+        try:
+            policy, v = improved, policy_values(mdp, improved)
+        except undiscounted.EndlessRewards as loop:
+            # A loop that a strict improvement closes must gain on average.
+            raise undiscounted.unbounded(loop.state) from None
+    if mdp.discount == 1 and undiscounted.can_stall(mdp, v, best):
+        ordered = {s: tuple(dict.fromkeys((policy[s], *actions))) for s, actions in best.items()}
+        return Solution(v, q, ordered, can_stall=True)
+    return Solution(v, q, best)
+
+
+def policy_iteration(
+    mdp: MDP, policy: Mapping[str, str], carry: Carry = exact, *, rounds: int | None = None
+) -> list[Round]:
+    """Evaluate and improve until the policy repeats, or for at most `rounds` rounds.
+
+    A tie keeps the current action if that is among the best, else takes the first of them.
+    Each round carries every V, then every Q. With discount 1 and a loop that pays nothing, the
+    method can stop short of `optimal`.
+    """
+    done: list[Round] = []
+    current = {s: action for s, action in policy.items() if s not in mdp.terminal}
+    while len(done) != rounds and all(current != earlier.policy for earlier in done):
+        v = policy_values(mdp, current, carry)
+        steps = backups(mdp, v, carry)
+        q = _table(steps)
+        best = {s: greedy_actions(row) for s, row in q.items()}
+        done.append(
+            Round(current, policy_equations(mdp, current), v, steps, q, best, _improve(current, best))
+        )
+        current = done[-1].improved
+    return done
+
+
+def optimal_sweeps(
+    mdp: MDP, horizon: int, carry: Carry = exact, *, start: Mapping[str, Fraction] | None = None
+) -> list[Sweep]:
+    """Value iteration for h = 1 … horizon: Q_h from V_(h−1), then V_h(s) = max Q_h(s, ·).
+
+    V_0 is `start`, and 0 where that is silent. Each sweep carries every Q, then every V.
+    """
+    v, sweeps = _first_table(mdp, horizon, start), []
+    for h in range(1, horizon + 1):
+        steps = backups(mdp, v, carry)
+        q = _table(steps)
+        best = {s: greedy_actions(row) for s, row in q.items()}
+        v = v | {s: carry(q[s][actions[0]]) for s, actions in best.items()}
+        sweeps.append(Sweep(h, steps, q, v, best))
+    return sweeps
+
+
+def policy_sweeps(
+    mdp: MDP,
+    policy: Policy,
+    horizon: int,
+    carry: Carry = exact,
+    *,
+    start: Mapping[str, Fraction] | None = None,
+) -> list[Sweep]:
+    """V_h(s) = Σ π(a | s) Q_h(s, a) for h = 1 … horizon, backing up only the policy's actions.
+
+    V_0 is `start`, and 0 where that is silent. Each sweep carries the Q of those actions, then the V
+    of each state with several of them: with one action, V is that Q.
+    """
+    taken = mdp.action_probabilities(policy)
+    actions = {s: tuple(chances) for s, chances in taken.items()}
+    v, sweeps = _first_table(mdp, horizon, start), []
+    for h in range(1, horizon + 1):
+        steps = {s: {a: backup(mdp, s, a, v, carry) for a in chances} for s, chances in taken.items()}
+        q = _table(steps)
+        v = v | {s: _average(chances, q[s], carry) for s, chances in taken.items()}
+        sweeps.append(Sweep(h, steps, q, v, actions))
+    return sweeps
+
+
+def _equation(effects: Mapping[str, Effect], chances: Mapping[str, Fraction]) -> Equation:
+    certain = len(chances) == 1
+    successors: Values = {}
+    for action, chance in chances.items():
+        for state, probability, _ in effects[action].outcomes:
+            weight = probability if certain else chance * probability
+            successors[state] = successors[state] + weight if state in successors else weight
+    return Equation(_average(chances, {a: effects[a].reward for a in chances}), successors)
+
+
+def _average(chances: Mapping[str, Fraction], values: Values, carry: Carry = exact) -> Fraction:
+    if len(chances) == 1:
+        return values[next(iter(chances))]
+    return carry(dot((chance, values[action]) for action, chance in chances.items()))
+
+
+def _table(steps: dict[str, dict[str, Backup]]) -> QValues:
+    return {s: {a: step.value for a, step in row.items()} for s, row in steps.items()}
+
+
+def _improve(policy: Mapping[str, str], best: BestActions) -> dict[str, str]:
+    return {s: policy[s] if policy[s] in actions else actions[0] for s, actions in best.items()}
+
+
+def _starting_point(mdp: MDP) -> tuple[dict[str, str], Values]:
+    if mdp.discount == 1:
+        policy = undiscounted.finite_policy(mdp)
+    else:
+        policy = {s: max(row, key=lambda a: row[a].reward) for s, row in mdp.effects.items()}
+    if len(policy) > _LARGE:
+        from .float_guess import guess_policy
+
+        guess = guess_policy(mdp, policy)
+        with suppress(undiscounted.EndlessRewards):
+            v = policy_values(mdp, guess)
+            # At discount 1, improvement never discovers that resting beats a loss.
+            if mdp.discount < 1 or all(v[s] >= 0 for s in undiscounted.free_actions(mdp)):
+                return guess, v
+    return policy, policy_values(mdp, policy)
+
+
+def _first_table(mdp: MDP, horizon: int, start: Mapping[str, Fraction] | None) -> Values:
+    if horizon < 1:
+        raise SolverError(f"the horizon must be at least 1, not {horizon}")
+    v = dict.fromkeys(mdp.states, ZERO)
+    for state, value in (start or {}).items():
+        if state not in v:
+            raise SolverError(f"the starting table names {state!r}, which is not a state")
+        if value and state in mdp.terminal:
+            raise SolverError(
+                f"the starting table gives {value} to {state!r}, but a terminal state is worth 0"
+            )
+        v[state] = value
+    return v

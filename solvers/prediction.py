@@ -1,0 +1,109 @@
+"""State values estimated from experience: TD(0), batch TD and Monte Carlo."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from .carry import Carry, exact
+from .model import estimate_model, estimated_mdp, mean
+from .planning import Values, policy_values
+from .q_learning import StepSize, Transition, learn_q
+from .returns import returns_to_go
+
+Episode = Sequence[Transition]
+_ANY = "any"  # prediction ignores the action
+
+
+class TDUpdate(NamedTuple):
+    """target = r + γ · next_value; error = target − old; new = old + α · error."""
+
+    transition: Transition
+    alpha: Fraction
+    old: Fraction
+    next_value: Fraction
+    target: Fraction
+    new: Fraction
+
+    @property
+    def error(self) -> Fraction:
+        return self.target - self.old
+
+
+class TDTrace(NamedTuple):
+    updates: list[TDUpdate]
+    v: Values
+
+
+class Visit(NamedTuple):
+    """A visit that counts, and the return from it. Episodes and times count from 0."""
+
+    episode: int
+    time: int
+    value: Fraction
+
+
+class MonteCarlo(NamedTuple):
+    """`returns[episode][t]` is G_t, and `v` is the mean over each state's `visits`."""
+
+    returns: list[list[Fraction]]
+    visits: dict[str, list[Visit]]
+    v: Values
+
+
+def td_zero(
+    log: Sequence[Transition],
+    discount: Fraction,
+    step_size: StepSize,
+    *,
+    initial: Mapping[str, Fraction] | None = None,
+    terminal: Collection[str] = (),
+    carry: Carry = exact,
+) -> TDTrace:
+    """One pass in order: Q-learning with a single action. States not in `initial` start at 0.
+
+    Carries each updated value.
+    """
+    start = {state: {_ANY: value} for state, value in (initial or {}).items()}
+    trace = learn_q(
+        _without_actions(log), [_ANY], discount, step_size, initial=start, terminal=terminal, carry=carry
+    )
+    updates = [
+        TDUpdate(row, u.alpha, u.old, u.future, u.target, u.new)
+        for row, u in zip(log, trace.updates, strict=True)
+    ]
+    return TDTrace(updates, {s: row[_ANY] for s, row in trace.q.items() if s not in terminal})
+
+
+def batch_td(episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact) -> Values:
+    """Where TD(0) settles when whole episodes are replayed: the values of the model they suggest.
+
+    Each episode's last step ends it. Carries each V once all of them are solved.
+    """
+    visited = {row.state: _ANY for episode in episodes for row in episode}
+    end = max(visited, key=len, default="") + "'"  # a name that no state has
+    steps = [
+        row._replace(next_state=end) if t == len(episode) else row
+        for episode in episodes
+        for t, row in enumerate(_without_actions(episode), 1)
+    ]
+    v = policy_values(estimated_mdp(estimate_model(steps), discount, [end]), visited, carry)
+    return {state: v[state] for state in visited}
+
+
+def monte_carlo(
+    episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact, *, first_visit: bool
+) -> MonteCarlo:
+    """Carries each episode's returns, last first, then each state's mean."""
+    returns = [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
+    visits: dict[str, list[Visit]] = {}
+    for number, episode in enumerate(episodes):
+        for t, row in enumerate(episode):
+            counted = visits.setdefault(row.state, [])
+            if not (first_visit and counted and counted[-1].episode == number):
+                counted.append(Visit(number, t, returns[number][t]))
+    v = {state: carry(mean(tuple(visit.value for visit in counted))) for state, counted in visits.items()}
+    return MonteCarlo(returns, visits, v)
+
+
+def _without_actions(log: Iterable[Transition]) -> list[Transition]:
+    return [Transition(state, _ANY, reward, next_state) for state, _, reward, next_state in log]

@@ -1,0 +1,101 @@
+"""One REINFORCE step for a softmax policy with a logit θ(s, a) for each state and action."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import NamedTuple
+
+from .carry import Carry, exact
+from .errors import SolverError
+from .linear import ONE, ZERO, dot
+from .planning import QValues
+from .prediction import Episode
+from .q_learning import QTable, Transition
+from .returns import returns_to_go
+from .softmax import softmax_temperature
+
+
+class Weighting(Enum):
+    """What multiplies the score of step t."""
+
+    WHOLE_RETURN = "whole-return"  # G_0
+    REWARD_TO_GO = "reward-to-go"  # G_t
+    DISCOUNTED_REWARD_TO_GO = "discounted-reward-to-go"  # γ^t · G_t
+
+
+class Score(NamedTuple):
+    """`score[b]` is ∂ ln π(a | s) / ∂ θ(s, b) = [b = a] − π(b | s)."""
+
+    transition: Transition
+    weight: Fraction
+    score: dict[str, Fraction]
+
+
+class PolicyGradient(NamedTuple):
+    """`policy` covers the visited states. `returns[episode][t]` is G_t, and `scores` is indexed alike."""
+
+    policy: QValues
+    returns: list[list[Fraction]]
+    scores: list[list[Score]]
+    gradient: QValues
+    theta: QValues
+
+
+def reinforce(
+    theta: QTable,
+    episodes: Sequence[Episode],
+    discount: Fraction,
+    alpha: Fraction,
+    carry: Carry = exact,
+    *,
+    weighting: Weighting = Weighting.WHOLE_RETURN,
+    baseline: Fraction = ZERO,
+    average: bool = True,
+) -> PolicyGradient:
+    """θ ← θ + α · Σ weight · score, in one step. `average` divides the sum by the number of episodes.
+
+    Carries π in each visited state, each episode's returns (last first), the gradient, then the new θ.
+    """
+    if not episodes:
+        raise SolverError("there is no episode to learn from")
+    visited = dict.fromkeys(_checked_state(row, theta) for episode in episodes for row in episode)
+    policy = {state: _probabilities(theta[state], carry) for state in visited}
+    returns = [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
+    scores = [
+        [
+            Score(
+                row, _weight(weighting, to_go, t, discount, baseline), _score(policy[row.state], row.action)
+            )
+            for t, row in enumerate(episode)
+        ]
+        for episode, to_go in zip(episodes, returns, strict=True)
+    ]
+
+    def slope(state: str, action: str) -> Fraction:
+        here = [step for steps in scores for step in steps if step.transition.state == state]
+        return dot((step.weight, step.score[action]) for step in here) / (len(episodes) if average else 1)
+
+    gradient = {s: {a: carry(slope(s, a)) for a in row} for s, row in theta.items()}
+    updated = {s: {a: carry(row[a] + alpha * gradient[s][a]) for a in row} for s, row in theta.items()}
+    return PolicyGradient(policy, returns, scores, gradient, updated)
+
+
+def _checked_state(row: Transition, theta: QTable) -> str:
+    if row.action not in theta.get(row.state, ()):
+        raise SolverError(f"there is no logit for state {row.state!r}, action {row.action!r}")
+    return row.state
+
+
+def _probabilities(logits: Mapping[str, Fraction], carry: Carry) -> dict[str, Fraction]:
+    return {a: carry(p) for a, p in softmax_temperature(logits, ONE).probabilities.items()}
+
+
+def _score(probabilities: Mapping[str, Fraction], taken: str) -> dict[str, Fraction]:
+    return {action: 1 - p if action == taken else -p for action, p in probabilities.items()}
+
+
+def _weight(
+    weighting: Weighting, to_go: list[Fraction], t: int, discount: Fraction, baseline: Fraction
+) -> Fraction:
+    advantage = to_go[0 if weighting is Weighting.WHOLE_RETURN else t] - baseline
+    return discount**t * advantage if weighting is Weighting.DISCOUNTED_REWARD_TO_GO else advantage
