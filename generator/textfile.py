@@ -10,6 +10,7 @@ from typing import Any
 from ..templates.errors import InputError
 
 MAX_TOML_BYTES = 2_000_000
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -25,12 +26,14 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_TOML_BYTES) -> str:
     """The file's text, in whichever usual encoding it was saved."""
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    text = from_bytes(read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None:
-        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(text)
+    data = read_bytes(path, limit)
+    encoding = detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"]
+    try:
+        return data.decode(str(encoding))
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8") from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:

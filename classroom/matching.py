@@ -1,0 +1,74 @@
+"""Finding the student that a row of responses belongs to."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ..generator.students import Student
+from ..templates.errors import InputError
+from .tables import tidy
+
+_WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
+
+
+class AmbiguousStudent(InputError):
+    """The identifiers fit more than one student. The message says how; the caller adds the place."""
+
+
+class Directory:
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._students = {student.id: student for student in students}
+        self._by_id: dict[str, set[str]] = defaultdict(set)
+        self._by_any: dict[str, set[str]] = defaultdict(set)
+        self._by_loose: dict[str, set[str]] = defaultdict(set)
+        for student in self._students.values():
+            self._by_id[_folded(student.id)].add(student.id)
+            for alias in (student.id, student.sis_id, student.canvas_id, student.login, student.email):
+                if _folded(alias):
+                    self._by_any[_folded(alias)].add(student.id)
+                    self._by_loose[loose_id(alias)].add(student.id)
+
+    def find(self, *identifiers: str) -> Student | None:
+        """The one student that these ids, logins or emails name; None if none of them is known.
+
+        Empty and unknown identifiers are passed over. Raises `AmbiguousStudent` rather than guess.
+        """
+        fits = {identifier: ids for identifier in identifiers if (ids := self._fits(identifier))}
+        if not fits:
+            return None
+        common = set.intersection(*fits.values())
+        if len(common) == 1:
+            return self._students[common.pop()]
+        cause = "more than one student fits" if common else "the identifiers point to different students"
+        details = (f"{tidy(identifier)!r} fits {self._listing(ids)}" for identifier, ids in fits.items())
+        raise AmbiguousStudent(f"{cause}: {'; '.join(details)}")
+
+    def _fits(self, identifier: str) -> set[str] | None:
+        if identifier in self._students:
+            return {identifier}
+        folded = _folded(identifier)
+        return self._by_id.get(folded) or self._by_any.get(folded) or self._by_loose.get(loose_id(identifier))
+
+    def _listing(self, ids: set[str]) -> str:
+        students = [self._students[id] for id in sorted(ids)]
+        names = [f"{student.id} ({student.name})" if student.name else student.id for student in students[:5]]
+        return " and ".join(names + ([f"{len(students) - 5} more"] if len(students) > 5 else []))
+
+
+def loose_id(identifier: str) -> str:
+    """What is left of an id whatever a spreadsheet did to it: "00101" and "101.0" both give "101"."""
+    folded = _folded(identifier)
+    number = _WHOLE_NUMBER.fullmatch(folded)
+    return (number[1].lstrip("0") or "0") if number else folded
+
+
+def is_rounded_id(identifier: str) -> bool:
+    """Whether a spreadsheet has made the id a number such as 1.23E+09, whose digits are gone."""
+    return bool(_SCIENTIFIC.fullmatch(tidy(identifier)))
+
+
+def _folded(identifier: str) -> str:
+    # A leading apostrophe is how people make a spreadsheet keep an id as text.
+    return unicodedata.normalize("NFKC", tidy(identifier)).casefold().removeprefix("'")

@@ -1,0 +1,167 @@
+"""A look through an xlsx workbook before calamine reads it.
+
+Calamine allocates a sheet's whole rectangle and a copy of each shared string, so a small file can
+exhaust memory; and it shows a formula that was never calculated as an empty cell.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from xml.parsers.expat import ParserCreate
+from zipfile import ZipFile
+
+from ..templates.errors import InputError
+from .table_limits import (
+    MAX_CELLS,
+    MAX_UNPACKED_BYTES,
+    MAX_WORKBOOK_CHARACTERS,
+    MAX_WORKBOOK_VALUES,
+    check_limit,
+)
+
+_REFERENCE = re.compile(r"([A-Za-z]{1,3})(\d{1,9})")
+
+
+def survey(archive: ZipFile) -> Mapping[str, Mapping[int, Mapping[int, str]]]:
+    """Enforce the limits, and give the formulas that have no stored value, by sheet, row and column."""
+    check_limit(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "bytes when unpacked")
+    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    book = _Book()
+    book.read(archive, parts["xl/_rels/workbook.xml.rels"])
+    book.read(archive, parts["xl/workbook.xml"])
+    if strings := parts.get("xl/sharedstrings.xml"):
+        book.read(archive, strings)
+    formulas = {}
+    for name, target in book.sheets:
+        sheet = _Sheet(name, book)
+        sheet.read(archive, parts["xl/" + target.lower().lstrip("/").removeprefix("xl/")])
+        formulas[name] = sheet.formulas
+    return formulas
+
+
+class _Part:
+    """Streams one XML part to `start` and `end`, with the text that precedes each end tag."""
+
+    def read(self, archive: ZipFile, part: str) -> None:
+        pieces: list[str] = []
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            pieces.clear()
+            self.start(_local(tag), attributes)
+
+        def end(tag: str) -> None:
+            self.end(_local(tag), "".join(pieces))
+            pieces.clear()
+
+        def refuse(*_declaration: object) -> None:
+            raise ValueError("no workbook declares a document type")
+
+        parser = ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+        parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = pieces.append, refuse
+        with archive.open(part) as file:
+            while chunk := file.read(1 << 20):
+                parser.Parse(chunk)
+        parser.Parse(b"", True)
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        raise NotImplementedError
+
+    def end(self, tag: str, text: str) -> None:
+        raise NotImplementedError
+
+
+class _Book(_Part):
+    def __init__(self) -> None:
+        self.targets: dict[str, str] = {}
+        self.sheets: list[tuple[str, str]] = []
+        self.string_lengths: list[int] = []
+        self.never_calculated = False
+        self.cells = self.values = self.characters = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "si":
+            self.string_lengths.append(0)
+            check_limit(len(self.string_lengths), MAX_WORKBOOK_VALUES, "filled cells")
+        elif tag == "Relationship":
+            self.targets[attributes["Id"]] = attributes["Target"]
+        elif tag == "sheet":
+            named = {_local(name): value for name, value in attributes.items()}
+            self.sheets.append((named["name"], self.targets[named["id"]]))
+        elif tag == "calcPr":
+            self.never_calculated = attributes.get("fullCalcOnLoad") in ("1", "true")
+
+    def end(self, tag: str, text: str) -> None:
+        if tag == "t":
+            self.string_lengths[-1] += len(text)
+
+
+class _Sheet(_Part):
+    def __init__(self, name: str, book: _Book) -> None:
+        self.name, self.book = name, book
+        self.formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        self.row = self.column = -1
+        self.height = self.width = 0
+        self.reference = self.kind = ""
+        self.formula: str | None = None
+        self.value: str | None = None
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "c":
+            self.kind, self.formula, self.value = attributes.get("t", ""), None, None
+            self.reference = attributes.get("r", "")
+            self.row, self.column = (
+                _position(self.reference) if self.reference else (self.row, self.column + 1)
+            )
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
+
+    def end(self, tag: str, text: str) -> None:
+        if tag in ("v", "t"):
+            self.value = text
+            self.book.characters += (
+                self.book.string_lengths[int(text)] if self.kind == "s" and text else len(text)
+            )
+        elif tag == "f":
+            self.formula = text
+        elif tag == "c" and (self.value is not None or self.formula is not None):
+            self._count_cell()
+            if self.formula is not None and not self._is_calculated():
+                self.formulas[self.row][self.column] = f"={self.formula}"
+
+    def _is_calculated(self) -> bool:
+        if self.value == "0":  # What programs that cannot calculate store in place of a result.
+            return not self.book.never_calculated
+        return bool(self.value) or (self.value == "" and self.kind == "str")
+
+    def _count_cell(self) -> None:
+        book = self.book
+        book.values += 1
+        check_limit(book.values, MAX_WORKBOOK_VALUES, "filled cells")
+        check_limit(book.characters, MAX_WORKBOOK_CHARACTERS, "characters")
+        book.cells -= self.height * self.width
+        self.height, self.width = max(self.height, self.row + 1), max(self.width, self.column + 1)
+        book.cells += self.height * self.width
+        if book.cells > MAX_CELLS:
+            raise InputError(
+                f"sheet {self.name!r} spans {self.height:,} rows by {self.width:,} columns at cell "
+                f"{self.reference}, which passes the limit of {MAX_CELLS:,} cells; delete any stray cell far "
+                "from the table"
+            )
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
+def _position(reference: str) -> tuple[int, int]:
+    if not (match := _REFERENCE.fullmatch(reference)):
+        raise ValueError(f"{reference} is no cell")
+    return int(match[2]) - 1, _column_index(match[1].upper())
+
+
+@cache
+def _column_index(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1])) - 1
