@@ -1,9 +1,12 @@
 """Read what a student typed, and compare it with a key."""
 
+from .choices import Choices
 from .errors import BadKey, Unreadable
 from .exact import format_number
-from .first import Choices, Formula, Matrix, Number, Policy, Vector
+from .formula import Formula
 from .grader import Cell, Grader, Status, Verdict
+from .numeric import Matrix, Number, Vector
+from .policy import Policy
 
 __all__ = [
     "BadKey",

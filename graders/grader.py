@@ -1,11 +1,11 @@
 """What every grader does: read the text, compare it cell by cell, give a verdict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from .errors import Unreadable
+from .errors import BadKey, Unreadable
 
 Cell = Fraction | str | frozenset[str]
 Status = Literal["correct", "partial", "incorrect", "unreadable", "blank"]
@@ -70,3 +70,12 @@ class Grader(ABC):
         if False in marks:
             return Verdict("incorrect", _NO_CREDIT, self.describe(given), "Not correct.", marks)
         return Verdict("blank", _NO_CREDIT, "", "No answer was given.", marks)
+
+
+def checked_labels(labels: Iterable[str] | None, count: int, things: str) -> tuple[str, ...] | None:
+    if labels is None:
+        return None
+    names = tuple(map(str, labels))
+    if len(names) != count:
+        raise BadKey(f"{len(names)} labels were given for {count} {things}")
+    return names

@@ -1,0 +1,97 @@
+"""Look-alike and invisible Unicode characters, folded to the ones a keyboard has."""
+
+import re
+import unicodedata
+
+GREEK = dict(
+    zip(
+        [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "epsilon",
+            "zeta",
+            "eta",
+            "theta",
+            "iota",
+            "kappa",
+            "lambda",
+            "mu",
+            "nu",
+            "xi",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "upsilon",
+            "phi",
+            "chi",
+            "psi",
+            "omega",
+        ],
+        "αβγδεζηθικλμνξπρστυφχψω",
+        strict=True,
+    )
+)
+
+_LOOK_ALIKES = {
+    "-": "‐‑‒–—―−⁃˗➖ー﹘",
+    "+": "➕",
+    "*": "×✕✖⨉⨯∗\u2062",
+    "·": "⋅∙•・",
+    "/": "÷⁄∕➗",
+    "^": "ˆ∧",
+    ".": "。٫",
+    ",": "、،‚\u2063",
+    "%": "٪",
+    "'": "‘’′ʼ`´",
+    '"': "“”„«»",
+    "≈": "≃≅≒∼~",
+    "(": "⟨〈",
+    ")": "⟩〉",
+    "[": "【",
+    "]": "】",
+    "γ": "ɣ",
+    "ε": "ɛ",
+    "α": "ɑ",
+    "↑": "⬆⇧⇑▲△🡑",
+    "↓": "⬇⇩⇓▼▽🡓",
+    "←": "⬅⇦⇐◀◄⟵🡐",
+    "→": "➡⮕⇨⇒▶►⟶➔➜🡒",
+    "\n": "\r\v\f\x85\u2028\u2029",
+    " ": "\u2064\u2800\u3164",
+    "": "\ufe0e\ufe0f\u034f",
+}
+_FOLD = {ord(odd): usual for usual, group in _LOOK_ALIKES.items() for odd in group}
+_NEEDS_FOLDING = re.compile(r"[^\n\t -_a-}]")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_STACKED_FRACTION = re.compile(rf"(?<![{_RAISED}])([{_RAISED}]+)[⁄/]([₀-₉]+)")
+_SUPERSCRIPT = re.compile(r"[²³¹ªº⁰-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶛ-ᶿ]+")
+_SUBSCRIPT = re.compile(r"[₀-ₜᵢ-ᵪ]+")
+_FRACTION_GLYPH = re.compile(r"[¼-¾⅐-⅟↉]")
+_UNUSUAL = re.compile(r"[^\n\t -~]")
+
+
+def fold_characters(text: str) -> str:
+    """The text in plain characters. Built-up fractions become {a/b}, and superscripts ^(…)."""
+    if not _NEEDS_FOLDING.search(text):
+        return text
+    # These come before NFKC, which would turn 0.9² into 0.92 and 1½ into 11/2.
+    text = _STACKED_FRACTION.sub(lambda m: f"{{{_nfkc(m[1])}/{_nfkc(m[2])}}}", text)
+    text = _FRACTION_GLYPH.sub(lambda m: f"{{{_nfkc(m[0])}}}", text)
+    text = _SUPERSCRIPT.sub(lambda m: f"^({_nfkc(m[0])})", text)
+    text = _SUBSCRIPT.sub(lambda m: f"_{_nfkc(m[0])}", text)
+    text = _nfkc(text.replace("\r\n", "\n").translate(_FOLD)).translate(_FOLD)
+    return text.translate({ord(c): _plain(c) for c in set(_UNUSUAL.findall(text))})
+
+
+def _nfkc(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    return "" if category in ("Cf", "Cc") else " " if category == "Zs" else character

@@ -1,0 +1,86 @@
+"""A set of options, all or nothing."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from .errors import Unreadable
+from .grader import Grader
+from .limits import MAX_VALUE_CHARACTERS, Budget, refuse_longer
+from .options import Options
+from .typed import is_empty, plain_text, refuse_hedging
+from .vocabulary import plain_name, words
+
+_OF_THEM = r"(?: of (?:the above|these|them|the \w+))?"
+_NONE = re.compile(
+    rf"(?:none|neither){_OF_THEM}|nothing|no \w+s|(?:the )?empty(?: set)?|∅|ø|set\(\)|\{{ ?\}}|\[ ?\]"
+)
+_ALL = re.compile(rf"all{_OF_THEM}(?: \w+s)?")
+_LABEL = re.compile(r"\A([^:=\n]{0,60})[:=]")
+
+
+class Choices(Grader):
+    """The typed set must equal the key. Give `options` to have initials read and stray words refused."""
+
+    key: tuple[frozenset[str]]
+
+    def __init__(self, key: Iterable[str], options: Iterable[str] | None = None) -> None:
+        self.key = (frozenset([key] if isinstance(key, str) else map(str, key)),)
+        self._options = Options(options, self.key[0])
+        self.options = self._options.names
+
+    def read(self, text: str) -> tuple[frozenset[str] | None]:
+        budget = Budget()
+        text = plain_text(text, budget).strip()
+        refuse_longer(text, MAX_VALUE_CHARACTERS)
+        text = self._without_label(text, budget)
+        if not self._is_an_option(text):
+            phrase = text.lower().rstrip(".!")
+            if is_empty(text):
+                return (None,)
+            if _NONE.fullmatch(phrase):
+                return (frozenset(),)
+            if _ALL.fullmatch(phrase) or (phrase == "both" and len(self.options or ()) == 2):
+                return (self._all(),)
+        refuse_hedging(self._without_phrases(text))
+        chosen = frozenset(self._options.read(text, budget))
+        if not chosen:
+            raise Unreadable("it names no option")
+        if "none" in chosen and len(chosen) > 1:
+            raise Unreadable("it gives both “none” and an option")
+        return (chosen,)
+
+    def _is_an_option(self, text: str) -> bool:
+        return any(words(text) == words(plain_name(name)) for name in self.options or ())
+
+    def _without_label(self, text: str, budget: Budget) -> str:
+        label = _LABEL.match(text)
+        if label is None or any(re.search("[:=]", name) for name in self.options or self.key[0]):
+            return text
+        try:
+            names_an_option = self.options is not None and self._options.read(label[1], budget)
+        except Unreadable:
+            names_an_option = False
+        if names_an_option:
+            raise Unreadable("it is unclear whether the option before the label's sign is chosen")
+        refuse_hedging(label[1])
+        return text[label.end() :].strip()
+
+    def _without_phrases(self, text: str) -> str:
+        """The text without options such as "not converged", whose own words are no hedge."""
+        text = text.casefold()
+        for name in sorted(self.options or self.key[0], key=len, reverse=True):
+            text = re.sub(rf"(?<!\w){re.escape(plain_name(name).casefold())}(?!\w)", " ", text)
+        return text
+
+    def _all(self) -> frozenset[str]:
+        if self.options is None:
+            raise Unreadable("it says “all” without naming them")
+        return frozenset(self.options)
+
+    def accepts(self, expected: frozenset[str], given: frozenset[str] | None, /) -> bool:
+        return given is not None and self._options.same(expected) == self._options.same(given)
+
+    def write(self, cells: Sequence[frozenset[str] | None], /) -> str:
+        if cells[0] is None:
+            return ""
+        return ", ".join(self._options.in_order(cells[0])) or ("∅" if self._is_an_option("none") else "none")

@@ -1,0 +1,34 @@
+"""Bounds on the size of an answer and on the work of reading it, all far above real use."""
+
+from .errors import Unreadable
+
+MAX_CHARACTERS = 4_000
+MAX_PLAIN_CHARACTERS = 50_000  # Plain numbers are cheap, and exact keys can be long.
+MAX_VALUE_CHARACTERS = 1_000
+MAX_NESTING = 20
+MAX_BITS = 8_192
+MAX_EXPONENT = 400
+MAX_MAGNITUDE = 10**100
+
+TOO_LARGE = "it holds a number of absurd size"
+TOO_DEEP = f"its brackets are nested more than {MAX_NESTING} deep"
+
+
+class Budget:
+    """The work left for one answer, in units of about a microsecond.
+
+    Work is counted, not timed, so a verdict is the same on every machine.
+    """
+
+    def __init__(self) -> None:
+        self._left = 16_000
+
+    def spend(self, units: int) -> None:
+        self._left -= units
+        if self._left < 0:
+            raise Unreadable("it is too long or takes too much calculation")
+
+
+def refuse_longer(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise Unreadable(f"it is longer than {limit:,} characters")

@@ -1,0 +1,162 @@
+"""Numbers, vectors and matrices, compared exactly within a tolerance."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from .errors import BadKey
+from .exact import Exact, exact, format_number
+from .grader import Grader, checked_labels
+from .layout import Layout
+from .limits import MAX_PLAIN_CHARACTERS, Budget, refuse_longer
+from .lists import CellReader
+from .numerals import plain_number
+from .scalar import WORDS, read_number
+from .table import join_boxes, read_table, write_rows
+from .typed import is_empty, plain_text, refuse_hedging
+
+_HUNDREDTH = Fraction(1, 100)
+_LEADING_WORD = re.compile(r"[^\W\d_]+")
+_TUPLE = re.compile(r"\((?:[^\W\d][^()]*|\d+, ?\d+)\)")
+
+
+class _Numeric(Grader):
+    key: tuple[Fraction, ...]
+
+    def __init__(self, key: Iterable[Exact], tolerance: Exact, relative: Exact | None) -> None:
+        self.key = tuple(map(exact, key))
+        self.tolerance = _HUNDREDTH if type(tolerance) is str and tolerance == "0.01" else exact(tolerance)
+        self.relative = None if relative is None else exact(relative)
+        self._absolute = self.tolerance.as_integer_ratio()
+        self._relative = (self.relative or 0).as_integer_ratio()
+        if self._absolute[0] < 0 or self._relative[0] < 0:
+            raise BadKey("a tolerance cannot be negative")
+        if not self.key:
+            raise BadKey("a key needs at least one entry")
+
+    def accepts(self, expected: Fraction, given: Fraction | None, /) -> bool:
+        if given is None:
+            return False
+        # |a/b - c/d| ≤ t, multiplied out: vetting calls this far too often to build Fractions.
+        a, b = expected.as_integer_ratio()
+        c, d = given.as_integer_ratio()
+        gap = abs(a * d - c * b)
+        top, bottom = self._absolute
+        if gap * bottom <= top * b * d:
+            return True
+        top, bottom = self._relative
+        return gap * bottom <= top * abs(a) * d
+
+
+class Number(_Numeric):
+    """One number. It passes within `tolerance`, or within `relative` times the key, edges included."""
+
+    def __init__(self, key: Exact, tolerance: Exact = "0.01", *, relative: Exact | None = None) -> None:
+        super().__init__((key,), tolerance, relative)
+
+    def read(self, text: str) -> tuple[Fraction | None]:
+        refuse_longer(text, MAX_PLAIN_CHARACTERS)
+        if (plain := plain_number(text)) is not None:
+            return (plain,)
+        budget = Budget()
+        text = plain_text(text, budget)
+        return (None if is_empty(text) else read_number(text, budget),)
+
+    def write(self, cells: Sequence[Fraction | None], /) -> str:
+        return "" if cells[0] is None else format_number(cells[0])
+
+
+class _NumberCells(CellReader[Fraction]):
+    # "1 -2" is two cells, while "1 - 2", "50 %" and "1.5 x 10^3" are one.
+    spaces = re.compile(r"(?<![-+*/^·=≈\s])(?<!\sx)\s++(?![*/^·=≈%]|[-+x]\s)")
+
+    def read(self, text: str) -> Fraction:
+        return read_number(text, self.budget)
+
+    def could_be_value(self, token: str) -> bool:
+        word = _LEADING_WORD.match(token)
+        if word is None:
+            return not _TUPLE.fullmatch(token) and token[0] not in "↑↓←→"
+        if len(word[0]) == 1:
+            return token.startswith("e^") or token.lower() == "n/a"
+        return word[0].lower() in WORDS or word[0].lower() in ("and", "nan", "inf")
+
+    def prepare(self, text: str) -> str:
+        refuse_hedging(text)
+        text = re.sub(r"\A\s*<([^<>]*)>\s*\Z", r"(\1)", text)
+        return re.sub(r"(?<=[\w)] )(?:->|→|<-)(?= +[-\d.(\[])|(?<=[\w)])(?:->|→)(?= *[-\d.(\[])", "=", text)
+
+
+class _Table(_Numeric):
+    _layout: Layout
+    _per_line: int
+
+    def read(self, text: str) -> tuple[Fraction | None, ...]:
+        refuse_longer(text, MAX_PLAIN_CHARACTERS)
+        return self._read_plain(text) or read_table(text, self._layout, _NumberCells(Budget()))
+
+    def _read_plain(self, text: str) -> tuple[Fraction | None, ...] | None:
+        """The course's own format, as `write` gives it; None for anything else."""
+        lines = text.strip().split("\n")
+        if len(lines) * self._per_line != len(self.key):
+            return None
+        cells: list[Fraction | None] = []
+        for line in lines:
+            texts = line.split(",")
+            if len(texts) != self._per_line:
+                return None
+            for cell in texts:
+                number = plain_number(cell)
+                if number is None and cell.strip() != "_":
+                    return None
+                cells.append(number)
+        return tuple(cells)
+
+    def write(self, cells: Sequence[Fraction | None], /) -> str:
+        return write_rows(["_" if cell is None else format_number(cell) for cell in cells], self._per_line)
+
+    def join(self, texts: Sequence[str]) -> str:
+        return join_boxes(texts, self._per_line, re.compile(r"-?[0-9]+(?:\.[0-9]+|/[1-9][0-9]*)?").fullmatch)
+
+
+class Vector(_Table):
+    """A list of numbers, with credit for each. Typed labels that match `labels` win over position."""
+
+    def __init__(
+        self,
+        key: Iterable[Exact],
+        tolerance: Exact = "0.01",
+        *,
+        relative: Exact | None = None,
+        labels: Iterable[str] | None = None,
+    ) -> None:
+        if isinstance(key, str):
+            raise BadKey(f"a vector's key is a list of numbers, not the text {key!r}")
+        super().__init__(key, tolerance, relative)
+        self._per_line = len(self.key)
+        self.labels = checked_labels(labels, self._per_line, "entries")
+        self._layout = Layout(self._per_line, 1, self.labels)
+
+
+class Matrix(_Table):
+    """Rows of numbers, with credit for each cell. `shape` is the number of rows and of columns."""
+
+    def __init__(
+        self,
+        key: Iterable[Sequence[Exact]],
+        tolerance: Exact = "0.01",
+        *,
+        relative: Exact | None = None,
+        rows: Iterable[str] | None = None,
+        columns: Iterable[str] | None = None,
+    ) -> None:
+        table = list(key)
+        if any(
+            isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(table[0]) for row in table
+        ):
+            raise BadKey("a matrix's key is a list of rows of the same length")
+        super().__init__([cell for row in table for cell in row], tolerance, relative)
+        self.shape = height, self._per_line = len(table), len(table[0])
+        self.rows = checked_labels(rows, height, "rows")
+        self.columns = checked_labels(columns, self._per_line, "columns")
+        self._layout = Layout(height, self._per_line, self.rows, self.columns)

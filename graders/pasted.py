@@ -1,0 +1,37 @@
+"""What programs, spreadsheets and chat windows put around a value, taken off again."""
+
+import re
+
+_MODULE = r"(?<![\w.])(?:[a-z]{1,12}\.)?"
+_REWRITES = [
+    # Prompts and headings: Python, IPython, R, Julia.
+    (r"(?m)^ {0,9}(?:>>> |Out ?\[\d{1,5}\]: ?|\[1\] (?=[ -]{0,9}\d[^]]*\Z))", ""),
+    (r"\A\d{1,3}(?:-element|\*\d{1,3}) \w{1,9}\{\w{1,12}\}:", ""),
+    (r", ?\s{0,20}(?:dtype|device|requires_grad|grad_fn)=[\w.<>':]{1,40}", ""),
+    (r"\n(?:Name: [^\n]{1,40}, )?dtype: \w{1,12}\s*\Z", ""),
+    (_MODULE + r"(?:Fraction|Rational)\( ?(-?\d{1,400}), ?(-?\d{1,400}) ?\)", r"(\1/\2)"),
+    (
+        _MODULE + r"(?:u?int\d{0,2}|float\d{0,3}|Float|Decimal|Fraction|mpf)\((['\"]?)([^()'\"]{1,400})\1\)",
+        r"(\2)",
+    ),
+    (_MODULE + r"(?:[aA]rray|[mM]atrix|[tT]ensor)(?=\()", ""),
+    (r"(?<![\w.])(?:np|numpy|math|sympy)\.(?=sqrt|exp|max|min|abs)", ""),
+    (r"(?:\A|(?<== )|(?<=<- ))c(?=\([-+.\d][^()]*,)", ""),
+    # Markdown emphasis; Python's power has an operand just before it.
+    (r"(?<![^\s:=|,])\*\*(\S[^*\n]{0,200})\*\*(?![^\s.,|:])", r"\1"),
+    (r"'''(?:python|text)?", ""),
+    (r"""(?<![\w)\]'"])(['"])([^'"]{0,4000})\1(?!\w)""", r"\2"),
+    # The apostrophe with which a spreadsheet keeps a cell as text.
+    (r"(?m)(?:^|(?<=\t)) {0,9}'", ""),
+    (r"(?m)^ {0,9}[·*] (?=\S)", ""),
+]
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
+_NOTHING_PASTED = re.compile(r"[-+/^%.,;\d\s()]*")
+
+
+def strip_wrappers(text: str) -> str:
+    """The text without prompts, quotes, bullets, and calls such as np.float64(…) or Fraction(…)."""
+    if not _NOTHING_PASTED.fullmatch(text):
+        for pattern, replacement in _COMPILED:
+            text = pattern.sub(replacement, text)
+    return text

@@ -1,0 +1,132 @@
+"""An action for each state, with credit per state for any of its best actions."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from .errors import BadKey, Unreadable, quoted
+from .grader import Grader, checked_labels
+from .layout import Layout
+from .limits import Budget
+from .lists import CellReader
+from .options import Options
+from .table import join_boxes, read_table, write_rows
+from .typed import is_empty, refuse_hedging
+from .vocabulary import plain_name, words
+
+Best = str | Collection[str]
+
+_OR = re.compile(r"\b(?:either|or)\b", re.IGNORECASE)
+_POINTER = re.compile(r"(?<![^\s,;])([^\s,;→-]{1,40}+) ?(?:->|→|-) ?(?=([^\s,;]{1,40}))")
+_CALL = re.compile(r"[^\W\d][\w*]*[(\[]")
+
+
+class Policy(Grader):
+    """`key` has, for each state, its best action or all its equally good ones; a mapping also gives labels.
+
+    `columns` says that the states form a grid of that width, whose rows may be typed a line each.
+    """
+
+    key: tuple[frozenset[str], ...]
+
+    def __init__(
+        self,
+        key: Iterable[Best] | Mapping[str, Best],
+        options: Iterable[str] | None = None,
+        *,
+        labels: Iterable[str] | None = None,
+        columns: int | None = None,
+    ) -> None:
+        if isinstance(key, Mapping):
+            labels, key = list(key) if labels is None else labels, list(key.values())
+        self.key = tuple(frozenset([best] if isinstance(best, str) else best) for best in key)
+        if not self.key or not all(self.key):
+            raise BadKey("a policy's key needs at least one state, and a best action for each")
+        if columns is not None and columns < 1:
+            raise BadKey("a policy's grid needs at least one column")
+        self._options = Options(options, frozenset[str]().union(*self.key))
+        self.options = self._options.names
+        self.labels = checked_labels(labels, len(self.key), "states")
+        self.columns = columns
+        self._per_line = columns or len(self.key)
+
+    def read(self, text: str) -> tuple[frozenset[str] | None, ...]:
+        layout = Layout(len(self.key), 1, self.labels, wrap=self.columns)
+        return read_table(text, layout, _ActionCells(self._options, layout))
+
+    def accepts(self, expected: frozenset[str], given: frozenset[str] | None, /) -> bool:
+        return bool(given) and self._options.same(given) <= self._options.same(expected)
+
+    def write(self, cells: Sequence[frozenset[str] | None], /) -> str:
+        """One action for each state: the first, where a cell has several."""
+        return self.join([self._options.in_order(cell)[0] if cell else "" for cell in cells])
+
+    def describe(self, cells: Sequence[frozenset[str] | None], /) -> str:
+        return write_rows(
+            ["/".join(self._options.in_order(cell or ())) or "_" for cell in cells], self._per_line
+        )
+
+    def join(self, texts: Sequence[str]) -> str:
+        return join_boxes(texts, self._per_line, self._is_simple)
+
+    def _is_simple(self, text: str) -> bool:
+        """Whether the text is one word that stays an action among others, whatever the states are called."""
+        is_action = text in self.options if self.options else text.isalpha()
+        return is_action and text.isalnum()
+
+
+class _ActionCells(CellReader[frozenset[str]]):
+    spaces = re.compile(r"(?<![/\s])(?<!\bor)\s++(?!/|or\b)", re.IGNORECASE)
+
+    def __init__(self, options: Options, layout: Layout) -> None:
+        super().__init__(Budget())
+        self._options = options
+        self._layout = layout
+
+    def read(self, text: str) -> frozenset[str]:
+        if not any(words(text) == words(plain_name(name)) for name in self._options.names or ()):
+            text = _OR.sub("/", text)  # Between actions "or" lists a tie, and all of them must be best.
+            refuse_hedging(text)
+        actions = self._options.read(text, self.budget)
+        if not actions or len(set(actions)) < len(actions):
+            raise Unreadable(f"{quoted(text)} is not one state's action")
+        return frozenset(actions)
+
+    def could_be_value(self, token: str) -> bool:
+        if _CALL.match(token):
+            return False
+        if is_empty(token) or token.lower() in ("or", "and", "/"):
+            return True
+        if self._options.names is None:
+            self.budget.spend(25)
+            return (
+                not re.search(r"\d", token)
+                and not any(self._layout.locate(token))
+                and token.lower() != "state"
+            )
+        try:
+            return bool(self._options.read(re.sub("[-_?]", " ", token), self.budget))
+        except Unreadable:
+            return any(word in words(name) for word in words(token)[:1] for name in self._options.names)
+
+    def prepare(self, text: str) -> str:
+        """In "A → up" and "A - up" the sign points from a state to its action."""
+
+        def pointer(match: re.Match[str]) -> str:
+            points = (
+                match[1][-1] not in ":=<"
+                and not self.could_be_value(match[1])
+                and self.could_be_value(match[2])
+            )
+            return f"{match[1]}: " if points else match[0]
+
+        return _POINTER.sub(pointer, text)
+
+    def pull_apart(self, text: str) -> list[str]:
+        characters = text.strip().casefold().replace("->", "→").replace("<-", "←")
+        self.budget.spend(4 * len(characters))
+        letters = re.sub("[-_?]", "", characters)
+        if self._options.names is None:
+            is_run = set(letters) <= set("udlrv^<>↑↓←→")
+        else:
+            is_run = all(self._options.run_together(letter) for letter in set(letters))
+        return list(characters) if is_run and letters else [text]
