@@ -1,0 +1,78 @@
+"""Putting values into a formula, with the brackets that a careful writer would add."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from ...templates.errors import InputError
+from ...templates.markup import Markdown, Tex
+from .math import escaped, formula, portable
+from .numbers import Numeral, Related
+from .skeleton import MathHole, OpenMath
+from .tree import Math
+
+_Position = Literal["start", "argument", "after-digit", "after-term"]
+
+_TRAILING_SPACE = re.compile(r"(?:\s|~|(?<!\\)\\[,;:! ])+$")
+_ARGUMENT = re.compile(r"(?:[_^]|\\(?:[dt]?frac|sqrt|boxed))$")
+_START = re.compile(
+    r"(?:^|[=<>(\[{,;:&≈≤≥≠←→]|\\\\|\\(?:begin|text[a-z]*)\{[^{}]*\}|\\begin\{array\}\{[^{}]*\}"
+    r"|\\(?:approx|[lg]eq?|neq?|[lg]eqslant|sim|simeq|equiv|doteq|ll|gg|in|to|gets|mapsto|implies|iff|mid|colon"
+    r"|[A-Za-z]*arrow|q?quad|hline|l(?:angle|floor|ceil|[vV]ert|brace|brack)|[a-z]+style|left\W+)"
+    r"|^[^|]*(?:\|[^|]*\|[^|]*)*\|)$"
+)
+_FINAL_EQUALS = re.compile(r"(?:(?<![:<>])=|\\approx)\s*$")
+
+
+def filled(math: OpenMath, values: Sequence[object]) -> Math:
+    tex = before = math.opening
+    for hole in math.holes:
+        value = values[hole.number]
+        if isinstance(value, Related):
+            tex, inserted = _FINAL_EQUALS.sub("", tex), value.tex + " "
+        elif isinstance(value, Numeral) and not hole.in_text:
+            if not value.exact:
+                tex = _FINAL_EQUALS.sub(r"\\approx ", tex)
+            inserted = _number(value.tex, before, hole.raised)
+        else:
+            inserted = _other(value, before, hole)
+        tex += inserted + hole.following
+        before = hole.following if hole.following.strip() else inserted
+    return formula(tex, math.display)
+
+
+def _number(tex: str, before: str, raised: bool) -> str:
+    position = _position(before)
+    if position == "argument":
+        return f"{{{tex}}}"
+    negative, fraction = tex[0] == "-", tex[-1] == "}"
+    if fraction and (raised or position == "after-digit" or (negative and position != "start")):
+        return rf"\left({tex}\right)"
+    if negative and (raised or position != "start"):
+        return f"({tex})"
+    return tex
+
+
+def _other(value: object, before: str, hole: MathHole) -> str:
+    if isinstance(value, Numeral):
+        return value.text
+    if isinstance(value, Tex):
+        # The space keeps a command apart from a letter after it.
+        return f"{{{portable(value)}}}" if _position(before) == "argument" else f" {portable(value)} "
+    if isinstance(value, str) and not isinstance(value, Markdown):
+        if hole.in_text:
+            return escaped(value)
+        text = rf"\text{{{escaped(value)}}}"
+        return f"{{{text}}}" if _position(before) == "argument" else text
+    raise InputError(f"a {type(value).__name__} cannot stand inside math")
+
+
+@lru_cache(maxsize=4096)
+def _position(before: str) -> _Position:
+    before = _TRAILING_SPACE.sub("", before)
+    if _ARGUMENT.search(before):
+        return "argument"
+    if _START.search(before):
+        return "start"
+    return "after-digit" if before[-1].isdigit() else "after-term"

@@ -1,0 +1,179 @@
+"""The document tree as a fragment of HTML."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+
+from ...templates.figure import Figure, Image
+from ...templates.parts import Part
+from ..figures.svg import to_svg
+from .tree import (
+    Answer,
+    Block,
+    Blocks,
+    Box,
+    Boxes,
+    Code,
+    CodeBlock,
+    Heading,
+    Inline,
+    Inlines,
+    LineBreak,
+    Link,
+    Listing,
+    Math,
+    Option,
+    Options,
+    Paragraph,
+    Quote,
+    Rule,
+    Styled,
+    Tabular,
+)
+
+_LONG_OPTION = 24
+
+
+class HtmlWriter:
+    """Writes for `page.css`. Subclass it to replace `math`, `picture`, `answer`, `box` or `tick`."""
+
+    heading_level = 2
+    """That of the heading above the fragment."""
+
+    def blocks(self, blocks: Blocks) -> str:
+        return "\n".join([self.block(block) for block in blocks])
+
+    def inlines(self, inlines: Inlines) -> str:
+        return "".join([escape(node, False) if type(node) is str else self.inline(node) for node in inlines])
+
+    def inline(self, node: Inline) -> str:
+        match node:
+            case Math():
+                return self.math(node)
+            case str():
+                return escape(node, quote=False)
+            case Styled():
+                return f"<{node.style}>{self.inlines(node.content)}</{node.style}>"
+            case Code():
+                return f"<code>{escape(node.text)}</code>"
+            case Link():
+                return f'<a href="{escape(node.url)}">{self.inlines(node.content)}</a>'
+            case LineBreak():
+                return "<br>"
+
+    def block(self, node: Block) -> str:
+        match node:
+            case Paragraph():
+                return f"<p>{self.inlines(node.content)}</p>"
+            case Math():
+                return self.scrolling(self.math(node))
+            case Boxes() | Options():
+                return self.answer(node)
+            case Tabular():
+                return self.scrolling(self.table(node))
+            case Figure() | Image():
+                return f'<div class="picture">{self.picture(node)}</div>'
+            case Heading():
+                # One level down whatever its size, since a screen reader expects no level to be skipped.
+                tag = f"h{self.heading_level + 1}"
+                return f'<{tag} class="level-{min(node.level, 3)}">{self.inlines(node.content)}</{tag}>'
+            case Listing():
+                items = "".join(f"<li>{self.blocks(item)}</li>" for item in node.items)
+                return f"<ul>{items}</ul>" if node.start is None else f'<ol start="{node.start}">{items}</ol>'
+            case Quote():
+                return f"<blockquote>{self.blocks(node.blocks)}</blockquote>"
+            case CodeBlock():
+                return f"<pre><code>{escape(node.text)}</code></pre>"
+            case Rule():
+                return "<hr>"
+
+    def scrolling(self, html: str) -> str:
+        """What may be wider than a phone; the keyboard can reach it to scroll it."""
+        return f'<div class="scroll" tabindex="0">{html}</div>'
+
+    def math(self, node: Math) -> str:
+        return node.mathml.replace("<mo>′", '<mo class="prime">′').replace("<mo>″", '<mo class="prime">″')
+
+    def picture(self, node: Figure | Image) -> str:
+        if isinstance(node, Figure):
+            return to_svg(node)
+        source = f"data:image/{node.format};base64,{b64encode(node.data).decode()}"
+        return f'<img src="{source}" alt="{escape(node.alt)}">'
+
+    def table(self, node: Tabular) -> str:
+        aligns = ["" if side == "center" else f' style="text-align:{side}"' for side in node.alignments]
+
+        def row(cells: Sequence[Inlines], scopes: Sequence[str]) -> str:
+            written = [
+                f'<th scope="{scope}"{align}>{html}</th>' if scope and html else f"<td{align}>{html}</td>"
+                for html, scope, align in zip(map(self.inlines, cells), scopes, aligns, strict=True)
+            ]
+            return f"<tr>{''.join(written)}</tr>"
+
+        head = f"<thead>{row(node.header, ['col'] * len(aligns))}</thead>" if node.header else ""
+        scopes = ["row" if node.row_headers else "", *[""] * (len(aligns) - 1)]
+        body = "".join([row(cells, scopes) for cells in node.rows])
+        return f'<table class="data">{head}<tbody>{body}</tbody></table>'
+
+    def answer(self, node: Answer) -> str:
+        """A part's caption, and its boxes or options."""
+        prompt = f'<p class="prompt">{self.inlines(node.prompt)}</p>' if node.prompt else ""
+        body = self._options(node) if isinstance(node, Options) else self._boxes(node)
+        return f'<div class="answer">{prompt}{body}</div>'
+
+    def box(self, part: Part, box: Box) -> str:
+        """The place for one cell. It stands inside a `label` element, except in a matrix."""
+        if box.key is None:
+            return '<span class="box"></span>'
+        return f'<span class="box key">{self.inlines(box.key)}</span>'
+
+    def tick(self, part: Part, option: Option) -> str:
+        """The mark before one option. It stands inside a `label` element."""
+        shape = "tick round" if part.single else "tick"
+        if option.chosen:
+            return f'<span class="{shape} key" role="img" aria-label="right answer:"></span>'
+        return f'<span class="{shape}"></span>'
+
+    def _options(self, node: Options) -> str:
+        def text(option: Option) -> str:
+            name = escape(option.name)
+            return f"<b>{name}</b> {self.inlines(option.text)}" if option.text else name
+
+        items = "".join(
+            f"<label>{self.tick(node.part, option)}<span>{text(option)}</span></label>"
+            for option in node.options
+        )
+        stacked = any(option.text or len(option.name) > _LONG_OPTION for option in node.options)
+        return f'<div class="options{" stacked" * stacked}">{items}</div>'
+
+    def _boxes(self, node: Boxes) -> str:
+        if node.layout == "matrix":
+            return self.scrolling(self._matrix(node))
+        if node.layout == "map":
+            rows = "".join(
+                f"<tr>{''.join(f'<td>{self._labelled(node.part, box)}</td>' for box in row)}</tr>"
+                for row in node.rows
+            )
+            return self.scrolling(f'<table class="boxes map" role="presentation">{rows}</table>')
+        cells = "".join([self._labelled(node.part, box) for box in node.rows[0]])
+        return f'<div class="boxes {node.layout}">{cells}</div>'
+
+    def _labelled(self, part: Part, box: Box | None) -> str:
+        if box is None:
+            return '<span class="gap"></span>'
+        name = f'<span class="name">{escape(box.label)}</span>' if box.label else ""
+        return f'<label class="cell">{name}{self.box(part, box)}</label>'
+
+    def _matrix(self, node: Boxes) -> str:
+        head = "".join(f'<th scope="col">{escape(name)}</th>' for name in node.part.columns)
+        rows = "".join(
+            f'<tr><th scope="row">{escape(name)}</th>'
+            + "".join(f"<td>{self.box(node.part, box)}</td>" for box in row if box)
+            + "</tr>"
+            for name, row in zip(node.part.rows, node.rows, strict=True)
+        )
+        return f'<table class="boxes matrix"><tr><td></td>{head}</tr>{rows}</table>'
+
+
+def to_html(blocks: Blocks) -> str:
+    return HtmlWriter().blocks(blocks)

@@ -1,0 +1,83 @@
+"""A variant's question and its worked solution, each ending in its answer boxes."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from ...graders import Cell
+from ...templates.errors import located
+from ...templates.parts import Part
+from ...templates.variant import Variant
+from .markdown import markdown_inlines
+from .math import formula
+from .numbers import with_rounding
+from .tree import Answer, Block, Box, Boxes, Inlines, Option, Options, Paragraph
+from .wording import render
+
+_caption = lru_cache(maxsize=1024)(markdown_inlines)
+
+
+def precision_sentence(decimals: int) -> str:
+    if decimals == 0:
+        return "Round numbers to the nearest whole number; an exact value is also fine."
+    return f"Give numbers to {decimals} decimal place{'s' * (decimals > 1)}; an exact fraction is also fine."
+
+
+def question_blocks(
+    variant: Variant, wording: str | None = None, precision: Callable[[int], str] = precision_sentence
+) -> list[Block]:
+    """The wording, the precision asked, and an empty `Boxes` or `Options` for each part.
+
+    `precision` turns the number of decimals into the plain sentence that asks for them.
+    """
+    blocks = render(variant, "question.md", {}, wording)
+    parts = variant.parts.values()
+    if any(part.numeric for part in parts) and (sentence := precision(variant.decimals)):
+        blocks.append(Paragraph([sentence]))
+    return blocks + [_answer(part, None, variant) for part in parts]
+
+
+def solution_blocks(variant: Variant) -> list[Block]:
+    """The worked solution, then the key in the question's own boxes."""
+    names = {"steps": variant.solution.steps, "answers": variant.solution.answers}
+    keys = [_answer(part, variant.key[name], variant) for name, part in variant.parts.items() if part.labels]
+    return render(variant, "solution.md", names) + keys
+
+
+def _answer(part: Part, key: Sequence[Cell] | None, variant: Variant) -> Answer:
+    with located(f"{variant.problem.name}, part {part.name}"):
+        prompt, texts = _caption(part.prompt), [_caption(text) for text in part.option_texts]
+    if key is None and (hint := _hint(part)):
+        prompt = [*prompt, f" ({hint})" if prompt else f"{hint[0].upper()}{hint[1:]}."]
+    if part.kind == "choices":
+        chosen = key[0] if key and isinstance(key[0], frozenset) else ()
+        pairs = zip(part.options, texts or [()] * len(part.options), strict=True)
+        return Options(part, prompt, [Option(name, text, name in chosen) for name, text in pairs])
+    boxes = [
+        Box(position, label, None if key is None else _shown(key[position], part, variant))
+        for position, label in enumerate(part.labels)
+    ]
+    if part.kind == "manual":
+        return Boxes(part, prompt, "open", [[Box(0, "", None)]])
+    if part.kind == "matrix":
+        return Boxes(part, prompt, "matrix", part.nested(boxes))
+    if part.grid:
+        at = {box.label: box for box in boxes}
+        return Boxes(
+            part, prompt, "map", [[at[label] if label else None for label in row] for row in part.grid]
+        )
+    return Boxes(part, prompt, "wide" if part.kind == "formula" else "row", [boxes])
+
+
+def _hint(part: Part) -> str:
+    if part.kind == "choices":
+        return "choose one" if part.single else "choose all that apply"
+    return f"one of {', '.join(part.options)}" if part.kind == "policy" else ""
+
+
+def _shown(cell: Cell, part: Part, variant: Variant) -> Inlines:
+    if isinstance(cell, Fraction):
+        return [formula(with_rounding(cell, variant.decimals))]
+    if isinstance(cell, frozenset):
+        return [" or ".join(option for option in part.options if option in cell)]
+    return [variant.graders[part.name].describe([cell])]

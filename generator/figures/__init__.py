@@ -1,0 +1,1 @@
+"""A figure's shapes, written for each format."""
