@@ -1,0 +1,20 @@
+"""The Python calls behind the commands: `from bellmark.classroom import build, grade`."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .building import build as build
+    from .starting import init as init
+
+# Loaded on first use, so that each command pays only for its own imports.
+_MODULE_OF = {
+    "build": "building",
+    "init": "starting",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_MODULE_OF[name]}", __name__), name)

@@ -32,6 +32,8 @@ class Question:
     void: Literal["full-credit", "remove"] | None = None
     typed_box: bool = False
     """In Canvas, one box for the whole typed answer in place of a blank per cell."""
+    home: Path = Path()
+    """The exam's folder, which holds its images and own templates."""
 
 
 @dataclass(frozen=True)

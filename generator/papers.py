@@ -50,7 +50,7 @@ class PrintRun:
 
     exam: Exam
     exam_id: str
-    """Public and unique to the exam: a lower-case letter, then lower-case letters and digits."""
+    """Public and unique to the exam and sitting: a lower-case letter, then lower-case letters and digits."""
     papers: Sequence[Paper]
     """What is handed out, in print order: students in roster order, or versions; then spares."""
     pool: Sequence[Paper] = ()

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
+from .errors import SolverError
 
 
 class EpsilonGreedy(NamedTuple):
@@ -29,7 +30,7 @@ def epsilon_greedy(
     best = greedy_actions(q)
     explored = tuple(action for action in q if explore_greedy or action not in best)
     if not explored:
-        raise ValueError("every action is greedy, so there is no other action to explore")
+        raise SolverError("every action is greedy, so there is no other action to explore")
     explore_share = carry(epsilon / len(explored))
     greedy_share = carry((1 - epsilon) / len(best))
     for_best = greedy_share + explore_share if explore_greedy else greedy_share

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
+from .errors import SolverError
 
 
 class Term(NamedTuple):
@@ -27,14 +28,14 @@ class Return(NamedTuple):
 def discounted_return(
     rewards: Sequence[Fraction], discount: Fraction, repeat: Sequence[Fraction] = (), carry: Carry = exact
 ) -> Return:
-    terms = [Term(t, reward, carry(discount**t * reward)) for t, reward in enumerate(rewards)]
+    terms = [Term(t, reward, carry(carry(discount**t) * reward)) for t, reward in enumerate(rewards)]
     cycle = forever = tail = Fraction(0)
     if repeat:
         if discount >= 1:
-            raise ValueError("rewards that go on for ever need a discount below 1")
+            raise SolverError("rewards that go on for ever need a discount below 1")
         cycle = carry(discounted_return(repeat, discount).value)
         forever = carry(cycle / (1 - discount ** len(repeat)))
-        tail = carry(discount ** len(rewards) * forever)
+        tail = carry(carry(discount ** len(rewards)) * forever)
     return Return(terms, cycle, forever, tail, carry(sum((term.value for term in terms), tail)))
 
 

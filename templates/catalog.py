@@ -16,12 +16,12 @@ _HERE = Path(__file__).parent
 def template_names(beside: Path | None = None) -> list[str]:
     """Built-in templates, then those in the folder `beside`."""
     builtin = sorted(source.parent.name.replace("_", "-") for source in _HERE.glob(f"*/{SOURCE}"))
-    own = (
-        sorted(source.parent.name for source in beside.glob(f"*/{SOURCE}") if _is_template(source.parent))
-        if beside
-        else []
-    )
+    own = [folder.name for folder in own_template_folders(beside)] if beside else []
     return list(dict.fromkeys(builtin + own))
+
+
+def own_template_folders(beside: Path) -> list[Path]:
+    return sorted(source.parent for source in beside.glob(f"*/{SOURCE}") if _is_template(source.parent))
 
 
 @cache

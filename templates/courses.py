@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from .errors import unknown
+
 
 @dataclass(frozen=True)
 class Conventions:
@@ -81,3 +83,13 @@ COURSES = {
         ),
     ),
 }
+
+
+def find_course(name: str) -> Course:
+    if name.strip().casefold() not in COURSES:
+        raise unknown("course", name, COURSES)
+    return COURSES[name.strip().casefold()]
+
+
+def course_conventions(name: str | None) -> Conventions:
+    return find_course(name).conventions if name else Conventions()

@@ -1,4 +1,4 @@
-"""Marking a variant, follow-through and known mistakes included. Vetting, grading and practice all call this."""
+"""Marking a variant, follow-through and known mistakes included, for vetting, grading and practice alike."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> Marks:
     for name, cells in given.items():
         blank = all(cell is None for cell in cells)
         credit = _credit(outcomes[name])
-        read_as = "" if blank else variant.graders[name].write(cells)
+        read_as = "" if blank else variant.graders[name].describe(cells)
         status = "blank" if blank else _status(credit)
         marks[name] = PartMarks(variant.parts[name], status, credit, cells, outcomes[name], read_as=read_as)
     for name, mistakes in _mistakes_made(variant, given, outcomes).items():

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+
+from ..graders import format_number
 
 
 class Tex(str):
@@ -24,3 +27,8 @@ class Table:
     rows: Sequence[Sequence[object]]
     row_headers: bool = True
     """Whether the first column names the rows."""
+
+
+def number_text(value: Fraction | int) -> str:
+    """A number for plain text, such as a figure's label, with a true minus sign."""
+    return format_number(Fraction(value)).replace("-", "−")

@@ -56,7 +56,7 @@ class Parameter(Generic[T]):
         return hints(self.method)["return"] if self.method else hints(self._owner)[self.name]
 
     @cached_property
-    def options(self) -> tuple[T, ...]:
+    def options(self) -> Sequence[T]:
         """What is drawn from by default; empty when a method draws it."""
         return tuple(self.parse(option) for option in self._options)
 
@@ -131,17 +131,25 @@ class Problem:
         cls.parameters = {name: member for name, member in members.items() if isinstance(member, Parameter)}
         cls.mistakes = {member.name: member for member in members.values() if isinstance(member, Mistake)}
 
-    def __init__(self, given: Mapping[str, Any], conventions: Conventions, rng: Rng) -> None:
-        """Take the parameters in `given`, already parsed, and draw the rest."""
-        self.__dict__.update(given)
-        self.given = given
-        self.conventions = conventions
-        self.rng = rng
+    def __init__(
+        self, pinned: Mapping[str, Any], conventions: Conventions, rng: Rng, home: Path = Path()
+    ) -> None:
+        """Take the `pinned` parameters, already parsed, and draw the rest. `home` is the exam's folder."""
+        self.__dict__.update(pinned)
+        self.conventions, self.home = conventions, home
+        # For draws only: a problem read back from the lock has every parameter pinned.
+        self.pinned, self.rng = pinned, rng
         self.params = {name: getattr(self, name) for name in self.parameters}
+        del self.pinned, self.rng
 
     @classmethod
     def summary(cls) -> str:
         return cleandoc(cls.__doc__ or cls.title).splitlines()[0]
+
+    @classmethod
+    def is_own_content(cls) -> bool:
+        """Whether the exam file holds the question itself, which then has no variants to practise on."""
+        return any(parameter.editable for parameter in cls.parameters.values())
 
     @classmethod
     def parameter(cls, name: str) -> Parameter[Any]:

@@ -38,6 +38,11 @@ class Between:
 Share = Annotated[Fraction, Between(0, 1)]
 """A probability, a discount, a step size or a share of the marks."""
 
+Discount = Annotated[Fraction, Between(0, Fraction(9999, 10000))]
+"""For sums that never end."""
+
+Reward = Annotated[Fraction, Between(-1_000_000, 1_000_000)]
+
 
 def parse(kind: Any, data: Any) -> Any:
     """`data` as a value of the annotated type `kind`, or an `InputError` that says why it is not one."""

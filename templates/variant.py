@@ -40,7 +40,8 @@ class Variant:
         self.marking = marking or Marking()
         self.decimals = problem.decimals() if self.marking.decimals is None else self.marking.decimals
         self.parts = {part.name: part for part in problem.parts()}
-        self._steps: list[Fraction] = []
+        self.steps: list[Fraction] = []
+        """The values that the solver carried, in order."""
         self.solution = problem.solution = problem.solve(self._record_step)
         self.key: Sheet = {
             name: part.cells_of(self.solution.answers.get(name)) for name, part in self.parts.items()
@@ -48,13 +49,8 @@ class Variant:
 
     def _record_step(self, value: Fraction) -> Fraction:
         # A fresh object per step, so that identity tells which cell holds which step.
-        self._steps.append(Fraction(value))
-        return self._steps[-1]
-
-    @property
-    def steps(self) -> list[Fraction]:
-        """The values that the solver carried, in order."""
-        return self._steps
+        self.steps.append(Fraction(value))
+        return self.steps[-1]
 
     @cached_property
     def step_places(self) -> dict[int, Place]:
@@ -64,7 +60,7 @@ class Variant:
             for position, cell in enumerate(cells):
                 first_place.setdefault(id(cell), (name, position))
         return {
-            step: first_place[id(value)] for step, value in enumerate(self._steps) if id(value) in first_place
+            step: first_place[id(value)] for step, value in enumerate(self.steps) if id(value) in first_place
         }
 
     def sheet(self, answers: Answers) -> Sheet:
@@ -84,7 +80,7 @@ class Variant:
         """Right work that was rounded at the end, or at every step."""
         worked = [
             self.sheet(self.problem.solve(carry).answers)
-            for carry in honest_carries(self._steps, self.decimals)
+            for carry in honest_carries(self.steps, self.decimals)
         ]
         return [self.round(sheet) for sheet in (self.key, *worked)]
 
@@ -133,6 +129,16 @@ class Variant:
         """The text that a student would type for these cells."""
         return {name: grader.write(sheet[name]) for name, grader in self.graders.items() if name in sheet}
 
+    @property
+    def typed_key(self) -> dict[str, str]:
+        """The key as typed text: exact, but for the long stand-ins of irrational numbers."""
+        places = self.decimals + 4
+
+        def shortened(cell: Cell) -> Cell:
+            return rounded(cell, places) if isinstance(cell, Fraction) and cell.denominator > 10**12 else cell
+
+        return self.typed({name: tuple(map(shortened, cells)) for name, cells in self.key.items()})
+
     def mistake_sheets(self) -> Iterator[tuple[Mistake, Sheet]]:
         """Each known mistake that applies, with the whole answer that it leads to."""
         for mistake in self.problem.mistakes.values():
@@ -152,4 +158,9 @@ class Variant:
             for guess, values in fillers.items()
             if values and numeric
         }
+        for name, part in self.parts.items():
+            if part.kind == "policy" and len(part.labels) > 1:
+                for action in part.options:
+                    always = (frozenset([action]),) * len(part.labels)
+                    sheets[f"always-{action}"] = {**sheets.get(f"always-{action}", {}), name: always}
         return sheets | {guess: self.sheet(answers) for guess, answers in self.problem.lazy_guesses().items()}

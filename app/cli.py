@@ -1,0 +1,49 @@
+"""The `bellmark` command. Each module in commands/ holds the subcommand of its name."""
+
+import importlib
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from . import commands
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f".{cmd_name.replace('-', '_')}", commands.__name__)
+        return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+        except ValueError as error:
+            from ..templates.errors import InputError
+
+            if isinstance(error, InputError):
+                raise click.ClickException(str(error)) from error
+            raise
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bellmark")
+def cli() -> None:
+    """Make each student a different, equally fair exam on MDPs and reinforcement learning, and grade it."""
+
+
+def main() -> None:
+    # Names and math must reach a pipe on Windows, whose default encoding lacks them.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
+    cli(prog_name="bellmark")

@@ -1,0 +1,35 @@
+import click
+
+from ..terminal import course_option
+
+
+@click.command("list")
+@click.argument("names", nargs=-1, metavar="[TEMPLATE]...")
+@course_option
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+def list_templates(names: tuple[str, ...], course: str | None, as_json: bool) -> None:
+    """The templates and their parameters."""
+    import json
+    import shutil
+    import textwrap
+
+    from ...generator.listing import describe_templates
+
+    templates = describe_templates(names, course)
+    if as_json:
+        click.echo(json.dumps(templates, indent=2))
+        return
+    width = min(shutil.get_terminal_size().columns, 110)
+    for template in templates:
+        click.echo(f"{click.style(template['name'], bold=True)}: {template['summary']}")
+        rows = [(p["name"], f"{p['doc']} [{p['default']}]") for p in template["parameters"]]
+        if template["mistakes"]:
+            rows.append(("(mistakes)", ", ".join(template["mistakes"])))
+        for name, text in rows:
+            lead = f"  {name:<14} "
+            click.echo(
+                textwrap.fill(
+                    text, width, initial_indent=lead, subsequent_indent=" " * 17, break_on_hyphens=False
+                )
+            )
+        click.echo()

@@ -1,0 +1,32 @@
+import click
+
+from ..terminal import course_option, parse_pins, pin_option
+
+
+@click.command()
+@click.argument("template")
+@click.option("--seed", help="Show the same variants each time.")
+@click.option("--count", default=1, type=click.IntRange(1, 100_000), metavar="N", help="How many variants.")
+@pin_option
+@course_option
+@click.option("--solution", is_flag=True, help="Add the worked solution.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line per variant: its parameters and key.")
+def show(
+    template: str,
+    seed: str | None,
+    count: int,
+    pins: tuple[str, ...],
+    course: str | None,
+    solution: bool,
+    as_json: bool,
+) -> None:
+    """Preview a template."""
+    from ...generator import preview
+    from ...generator.dealing import Dealer
+    from ...generator.issuing import dealing_notes
+
+    dealer = Dealer(preview.sample_question(template, parse_pins(pins), course))
+    for item in preview.previews(dealer, count, seed):
+        click.echo(preview.as_json(item) if as_json else preview.as_text(item, solution=solution))
+    for note in dealing_notes(dealer):
+        click.echo(f"Note: {note}", err=True)

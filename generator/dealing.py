@@ -1,0 +1,162 @@
+"""Dealing fair variants of one question to a class, all different as far as its numbers allow."""
+
+import json
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from ..graders import BadKey
+from ..solvers.errors import SolverError
+from ..templates.errors import InputError
+from ..templates.problem import Problem
+from ..templates.rng import Rng
+from ..templates.values import plain
+from ..templates.variant import Variant
+from .exam import Question
+from .fairness import broken_rules, shape_of
+
+_PROBE_DRAWS = 1500
+_SURVEY_DRAWS = 100
+_DRAWS_PER_DEAL = 30_000
+# How many fair but taken variants in a row show that there are no more; fewer once that has been seen.
+_PATIENCE, _PATIENCE_WHEN_EXHAUSTED = 300, 8
+_TRIES_FOR_A_RARER_KEY = 10
+
+
+def draw_problem(question: Question, rng: Rng) -> Problem:
+    """One set of numbers, not yet vetted."""
+    chosen = {name: rng.choice(question.narrowed[name]) for name in sorted(question.narrowed)}
+    return question.template({**question.pinned, **chosen}, question.conventions, rng, question.home)
+
+
+def solved(problem: Problem, question: Question) -> Variant:
+    problem.check()
+    try:
+        return Variant(problem, question.marking)
+    except (SolverError, BadKey) as error:
+        raise InputError(str(error)) from error
+
+
+def fingerprint(data: Mapping[str, Any]) -> str:
+    """Equal for equal parameters, or equal keys, whether fresh or read from the lock."""
+    return json.dumps(plain(data))
+
+
+def plain_key(variant: Variant) -> dict[str, Any]:
+    return {name: plain(part.nested(variant.key[name])) for name, part in variant.parts.items()}
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What all variants of a question are held to."""
+
+    shape: Hashable
+    waived: frozenset[str]
+    """Rules that its `set` and `choose` leave no way to meet."""
+    example: Variant
+
+
+def find_standard(question: Question) -> Standard:
+    """It depends on the question alone, so that it is the same for any seed, class and later build."""
+    for variant in _candidates(question):
+        if not any(broken_rules(variant)):
+            return Standard(shape_of(variant), frozenset(), variant)
+    survey = [(frozenset(broken_rules(v)), v) for v in islice(_candidates(question), _SURVEY_DRAWS)]
+    always_broken = frozenset.intersection(*(rules for rules, _ in survey))
+    for variant in _candidates(question) if always_broken else ():
+        if not any(broken_rules(variant, waived=always_broken)):
+            return Standard(shape_of(variant), frozenset(broken_rules(variant)), variant)
+    # Each rule can be met, but not all at once: give up the fewest, and a mistake's lost marks last.
+    rules, variant = min(
+        survey, key=lambda found: (len(found[0]), sum("mistake:" in rule for rule in found[0]))
+    )
+    return Standard(shape_of(variant), rules, variant)
+
+
+def _candidates(question: Question) -> Iterator[Variant]:
+    rng, seen = Rng("standard"), set[str]()
+    for _ in range(_PROBE_DRAWS):
+        problem = draw_problem(question, rng)
+        if (identity := fingerprint(problem.params)) not in seen:
+            seen.add(identity)
+            yield solved(problem, question)
+
+
+class Dealer:
+    def __init__(
+        self,
+        question: Question,
+        dealt: Iterable[tuple[Mapping[str, Any], Mapping[str, Any]]] = (),
+        avoid: Container[str] = (),
+    ) -> None:
+        """`dealt` is the parameters and key of each variant that is already out, as the lock has them.
+
+        `avoid` holds the fingerprints of variants that were withdrawn or shown for practice.
+        """
+        self.question = question
+        self.uses = Counter[str]()
+        self.key_uses = Counter[str]()
+        self.rejections = Counter[str]()
+        """The first rule that each rejected draw broke."""
+        self._avoid = avoid
+        self._unfair: set[str] = set()
+        self._exhausted = False
+        for params, key in dealt:
+            self.uses[fingerprint(params)] += 1
+            self.key_uses[fingerprint(key)] += 1
+
+    @cached_property
+    def standard(self) -> Standard:
+        return find_standard(self.question)
+
+    def deal(self, rng: Rng, unlike: Container[str] = ()) -> Variant:
+        """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`."""
+        return self.deal_unused(rng) or self._counted(self._least_used(rng, unlike))
+
+    def deal_unused(self, rng: Rng) -> Variant | None:
+        variant = None
+        for variant in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
+            if not self._is_common(fingerprint(plain_key(variant))):
+                break
+        self._exhausted |= variant is None
+        return variant and self._counted(variant)
+
+    def _unused(self, rng: Rng) -> Iterator[Variant]:
+        patience = _PATIENCE_WHEN_EXHAUSTED if self._exhausted else _PATIENCE
+        for _ in range(_DRAWS_PER_DEAL):
+            problem = draw_problem(self.question, rng)
+            identity = fingerprint(problem.params)
+            if identity in self.uses or identity in self._avoid:
+                patience -= 1
+                if not patience:
+                    return
+            elif identity not in self._unfair:
+                variant = solved(problem, self.question)
+                if rule := next(broken_rules(variant, self.standard.shape, self.standard.waived), None):
+                    self.rejections[rule] += 1
+                    self._unfair.add(identity)
+                else:
+                    yield variant
+
+    def _is_common(self, key: str) -> bool:
+        """Whether this key is already twice as common as the average one."""
+        uses = self.key_uses[key]
+        return uses > 1 and uses * len(self.key_uses) >= 2 * self.key_uses.total()
+
+    def _least_used(self, rng: Rng, unlike: Container[str]) -> Variant:
+        if not self.uses:
+            return self.standard.example
+        ranks = {identity: (identity in unlike, uses) for identity, uses in self.uses.items()}
+        best = min(ranks.values())
+        params = json.loads(rng.choice(sorted(identity for identity, rank in ranks.items() if rank == best)))
+        question = self.question
+        pinned = {**question.template.parse_params(params), **question.pinned}
+        return solved(question.template(pinned, question.conventions, rng, question.home), question)
+
+    def _counted(self, variant: Variant) -> Variant:
+        self.uses[fingerprint(variant.problem.params)] += 1
+        self.key_uses[fingerprint(plain_key(variant))] += 1
+        return variant

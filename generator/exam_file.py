@@ -1,0 +1,222 @@
+"""Reading exam.toml. An unknown key or impossible value is an error that names the nearest valid one."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from ..templates.catalog import find_template
+from ..templates.courses import Conventions, course_conventions
+from ..templates.errors import InputError, located, unknown
+from ..templates.problem import Problem
+from ..templates.rng import Rng
+from ..templates.values import Between, Share, hints, parse
+from ..templates.variant import Marking
+from .dealing import draw_problem, solved
+from .exam import CanvasSettings, Exam, Question
+from .textfile import read_toml
+
+MAX_QUESTIONS = 200
+Amount = Annotated[Fraction, Between(0, 10_000)]
+
+# Question ids are column headers beside these, and parts of file names.
+_QUESTION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
+_RESERVED_IDS = (
+    "student",
+    "id",
+    "name",
+    "login",
+    "email",
+    "code",
+    "total",
+    "status",
+    "question",
+    "part",
+    "answer",
+)
+
+
+@dataclass(frozen=True)
+class _QuestionEntry:
+    template: str
+    id: str | None = None
+    points: Amount = Fraction(1)
+    set: dict[str, Any] = field(default_factory=dict)
+    choose: dict[str, Annotated[tuple[Any, ...], Between(1, 1000)]] = field(default_factory=dict)
+    conventions: dict[str, Any] = field(default_factory=dict)
+    decimals: Annotated[int, Between(0, 8)] | None = None
+    tolerance: Amount | None = None
+    relative_tolerance: Share | None = None
+    follow_through: bool = True
+    mistakes: dict[str, Share] = field(default_factory=dict)
+    weights: dict[str, Annotated[Fraction, Between(Fraction(1, 100), 10_000)]] = field(default_factory=dict)
+    void: bool | Literal["full-credit", "remove"] = False
+    title: str | None = None
+    wording: str | None = None
+    space: Annotated[Fraction, Between(0, 20)] | None = None
+    group: str | None = None
+    typed_box: bool = False
+
+
+@dataclass(frozen=True)
+class _ExamEntry:
+    questions: Annotated[tuple[dict[str, Any], ...], Between(1, MAX_QUESTIONS)]
+    title: str = "Exam"
+    course: str | None = None
+    conventions: dict[str, Any] = field(default_factory=dict)
+    instructions: str = ""
+    cover: str = ""
+    paper: Literal["letter", "a4"] = "letter"
+    shuffle: bool = False
+    pick: dict[str, Annotated[int, Between(1, MAX_QUESTIONS)]] = field(default_factory=dict)
+    roster: str | None = None
+    split_by: str | None = None
+    spares: Annotated[int, Between(0, 1000)] = 0
+    participation: Share = Fraction(0)
+    columns: dict[str, str] = field(default_factory=dict)
+    canvas: CanvasSettings = field(default_factory=CanvasSettings)
+
+
+def load_exam(path: str | Path) -> Exam:
+    """Read and check an exam file, or the exam.toml in a folder."""
+    path = Path(path)
+    if path.is_dir():
+        path /= "exam.toml"
+    if path.suffix == ".lock":
+        raise InputError(f"{path}: this is the lock; give the exam file, {path.with_suffix('.toml')}")
+    data = read_toml(path)
+    with located(path):
+        entry: _ExamEntry = parse(_ExamEntry, data)
+        conventions = _overridden(course_conventions(entry.course), entry.conventions)
+        questions = tuple(
+            _question(table, number, conventions, path.parent)
+            for number, table in enumerate(entry.questions, 1)
+        )
+        _check_ids(questions)
+        _check_groups(questions, entry.pick)
+    settings = {name: value for name, value in vars(entry).items() if name != "conventions"}
+    roster = path.parent / entry.roster if entry.roster else None
+    split_by = entry.split_by.strip().casefold() if entry.split_by else None
+    course = entry.course.casefold() if entry.course else None
+    return Exam(
+        path, **settings | {"questions": questions, "roster": roster, "split_by": split_by, "course": course}
+    )
+
+
+def _overridden(conventions: Conventions, table: dict[str, Any]) -> Conventions:
+    with located("conventions"):
+        changed = parse(Conventions, table)
+    return replace(conventions, **{name: getattr(changed, name) for name in table})
+
+
+def _question(table: dict[str, Any], number: int, conventions: Conventions, home: Path) -> Question:
+    with located(f"question {table.get('id', number)}"):
+        template = find_template(parse(str, table["template"]), home) if "template" in table else None
+        entry: _QuestionEntry = parse(_QuestionEntry, _content_under_set(table, template))
+        assert template is not None  # the entry has been parsed, so it names one
+        if entry.void is True:
+            raise InputError(
+                'void: say how, with "full-credit" (everyone gets its points) or "remove" (it is left out)'
+            )
+        if both := sorted(entry.set.keys() & entry.choose.keys()):
+            raise InputError(f"{both[0]} is under both set and choose; keep one")
+        with located("set"):
+            pinned = template.parse_params(entry.set)
+        with located("choose"):
+            narrowed = {name: _choices(template, name, values) for name, values in entry.choose.items()}
+        question = Question(
+            id=entry.id or f"q{number}",
+            template=template,
+            points=entry.points,
+            pinned=pinned,
+            narrowed=narrowed,
+            conventions=_overridden(conventions, entry.conventions),
+            marking=Marking(
+                entry.decimals,
+                entry.tolerance,
+                entry.relative_tolerance,
+                entry.follow_through,
+                entry.mistakes,
+                entry.weights,
+            ),
+            title=entry.title,
+            wording=entry.wording,
+            space=entry.space,
+            group=entry.group,
+            void=entry.void or None,
+            typed_box=entry.typed_box,
+            home=home,
+        )
+        _check_against_sample(question)
+        return question
+
+
+def _content_under_set(table: dict[str, Any], template: type[Problem] | None) -> dict[str, Any]:
+    """An instructor's own content, such as `text` and `answer`, may stand directly in the question."""
+    if template is None:
+        return table
+    strays = [name for name in table if name in template.parameters and name not in hints(_QuestionEntry)]
+    for name in strays:
+        if not template.parameters[name].editable:
+            raise InputError(f"unknown key {name!r}; to pin that parameter, write set = {{ {name} = … }}")
+    rest = {name: value for name, value in table.items() if name not in strays}
+    with located("set"):
+        return rest | {
+            "set": parse(dict[str, Any], table.get("set", {})) | {name: table[name] for name in strays}
+        }
+
+
+def _choices(template: type[Problem], name: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
+    parameter = template.parameter(name)
+    if parameter.editable:
+        raise InputError(f"{name} cannot be drawn; to vary it, put several questions in one group")
+    return tuple(parameter.parse(value) for value in values)
+
+
+def _check_against_sample(question: Question) -> None:
+    """Find what only a drawn problem shows, before anything is issued."""
+    sample = solved(draw_problem(question, Rng("sample")), question)
+    for name in question.marking.mistake_credit:
+        if name not in question.template.mistakes:
+            raise unknown("mistake", name, question.template.mistakes)
+    for name in question.marking.weights:
+        if name not in sample.parts:
+            raise unknown("part under weights", name, sample.parts)
+    if question.marking.weights and (left_out := sample.parts.keys() - question.marking.weights.keys()):
+        raise InputError(f"weights: give one for every part; {', '.join(sorted(left_out))} has none")
+
+
+def _check_ids(questions: tuple[Question, ...]) -> None:
+    uses = Counter(question.id.casefold() for question in questions)
+    for question in questions:
+        if not _QUESTION_ID.fullmatch(question.id):
+            raise InputError(f"question id {question.id!r}: use up to 40 letters, digits, - and _, as in q1")
+        if question.id.casefold() in _RESERVED_IDS:
+            raise InputError(
+                f"question id {question.id!r} is a column of the score table; use another, such as q1"
+            )
+        if uses[question.id.casefold()] > 1:
+            raise InputError(f"two questions have the id {question.id!r}")
+
+
+def _check_groups(questions: tuple[Question, ...], pick: dict[str, int]) -> None:
+    groups = {question.group for question in questions if question.group is not None}
+    for name in pick:
+        if name not in groups:
+            raise unknown("group under pick", name, sorted(groups))
+    for name in sorted(groups):
+        members = [question for question in questions if question.group == name]
+        if name not in pick:
+            raise InputError(
+                f"group {name!r}: say how many of it each student gets, as in pick = {{ {name} = 1 }}"
+            )
+        if pick[name] > len(members):
+            raise InputError(
+                f"pick: {name} = {pick[name]}, but that group has only {len(members)} (nearest valid)"
+            )
+        if len({question.points for question in members}) > 1:
+            raise InputError(
+                f"group {name!r}: its questions must have equal points, so that all totals are equal"
+            )

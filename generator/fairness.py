@@ -1,0 +1,114 @@
+"""The rules that make one variant fair, enforced here for every template.
+
+The two rules about a whole class, distinct questions and distinct keys, are met in `dealing`.
+"""
+
+from collections.abc import Container, Hashable, Iterator
+from fractions import Fraction
+
+from ..templates.marking import earned
+from ..templates.rounding import ends_within, rounded
+from ..templates.variant import Sheet, Variant
+
+MAX_DECIMALS = 3
+MAX_DENOMINATOR = 999
+MAX_LAZY_SHARE = Fraction(1, 4)
+_NUDGE = Fraction(1001, 1000)
+
+_MEANINGS = {
+    "by-hand": "keys end within 3 decimals, or are simple fractions where those are expected",
+    "same-shape": "everyone has the same number of cells and steps",
+    "tie": "the key does not rest on breaking a tie",
+    "builds-on-earlier": "at least half of a trace's rows depend on an earlier update",
+    "honest-rounding": "work rounded at every step is within the tolerance",
+    "lazy-guess": "the lazy guess {!r} earns at most a quarter of the marks",
+    "mistake": "the known mistake {!r} loses marks",
+}
+
+
+def describe(rule: str) -> str:
+    kind, _, subject = rule.partition(":")
+    return f"{rule} ({_MEANINGS[kind].format(subject)})" if kind in _MEANINGS else rule
+
+
+def shape_of(variant: Variant) -> Hashable:
+    return len(variant.steps), tuple((name, len(cells)) for name, cells in variant.key.items())
+
+
+def broken_rules(
+    variant: Variant, shape: Hashable | None = None, waived: Container[str] = ()
+) -> Iterator[str]:
+    """The rules that it breaks, cheapest to check first, so that a caller can stop at the first."""
+    exempt = variant.problem.exemptions()
+    for rule in _every_broken_rule(variant, shape):
+        if rule not in waived and rule not in exempt and rule.partition(":")[0] not in exempt:
+            yield rule
+
+
+def _every_broken_rule(variant: Variant, shape: Hashable | None) -> Iterator[str]:
+    if not _can_be_done_by_hand(variant):
+        yield "by-hand"
+    if shape is not None and shape_of(variant) != shape:
+        yield "same-shape"
+    yield from variant.problem.flaws()
+    if variant.problem.is_trace() and 2 * dependent_steps(variant) < len(variant.steps):
+        yield "builds-on-earlier"
+    if not _honest_work_passes(variant):
+        yield "honest-rounding"
+    for name, sheet in variant.lazy_sheets.items():
+        if earned(variant, sheet) > MAX_LAZY_SHARE:
+            yield f"lazy-guess:{name}"
+    for mistake, sheet in variant.mistake_sheets():
+        if not loses_marks(variant, sheet):
+            yield f"mistake:{mistake.name}"
+
+
+def _can_be_done_by_hand(variant: Variant) -> bool:
+    largest_denominator = MAX_DENOMINATOR if variant.problem.has_fraction_keys() else 1
+    return all(
+        ends_within(cell, MAX_DECIMALS) or cell.denominator <= largest_denominator
+        for cells in variant.key.values()
+        for cell in cells
+        if isinstance(cell, Fraction)
+    )
+
+
+def dependent_steps(variant: Variant) -> int:
+    """How many steps come out differently when the steps before them are nudged."""
+    seen: list[Fraction] = []
+
+    def nudge(value: Fraction) -> Fraction:
+        seen.append(value)
+        return value * _NUDGE
+
+    variant.problem.solve(nudge)
+    return sum(nudged != step for nudged, step in zip(seen, variant.steps, strict=False))
+
+
+def _honest_work_passes(variant: Variant) -> bool:
+    """Without widening the tolerance, and without follow-through, which an LMS's own marking lacks."""
+    # Rounding the final answer alone can cost half a unit, whatever the numbers are.
+    unavoidable = Fraction(1, 2 * 10**variant.decimals)
+    return variant.tolerance <= max(variant.asked_tolerance, unavoidable) and all(
+        variant.graders[name].accepts(right, cell)
+        for sheet in variant.honest_sheets
+        for name, cells in sheet.items()
+        if variant.parts[name].options
+        for right, cell in zip(variant.key[name], cells, strict=True)
+    )
+
+
+def loses_marks(variant: Variant, sheet: Sheet) -> bool:
+    """Whether this answer is short of full marks, written exactly and also rounded as asked."""
+    # Nothing earlier can excuse the first step that departs from the key, so it usually settles the matter.
+    for name, position in variant.step_places.values():
+        right, cell = variant.key[name][position], sheet[name][position]
+        if cell != right:
+            accepts = variant.graders[name].accepts
+            if isinstance(cell, Fraction) and not (
+                accepts(right, cell) or accepts(right, rounded(cell, variant.decimals))
+            ):
+                return True
+            break
+    written = variant.round(sheet)
+    return earned(variant, sheet) < 1 and (written == sheet or earned(variant, written) < 1)

@@ -1,0 +1,119 @@
+"""What the lock records, brought back as variants and papers under today's exam file."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from ..templates.catalog import find_template
+from ..templates.courses import NOTATION, Conventions
+from ..templates.errors import InputError, located
+from ..templates.rng import Rng
+from ..templates.values import plain
+from ..templates.variant import Variant
+from .dealing import plain_key, solved
+from .exam import Exam, Question
+from .lock import IssuedPaper, IssuedVariant, Lock
+from .papers import Item, Paper
+
+
+class Issued:
+    """An exam with its lock. It never draws."""
+
+    def __init__(self, exam: Exam, lock: Lock, *, rekey: bool = False) -> None:
+        """With `rekey`, a key that today's solver disputes is replaced in `lock`, which the caller saves."""
+        self.exam, self.lock = exam, lock
+        self.questions = {question.id: question for question in exam.questions}
+        self.rekeyed: list[str] = []
+        self._rekey = rekey
+        self._fresh: dict[str, Variant] = {}
+
+    def add(self, code: str, question: Question, variant: Variant, waived: Iterable[str]) -> None:
+        problem = variant.problem
+        self._fresh[code] = variant
+        self.lock.variants[code] = IssuedVariant(
+            question.id,
+            self.lock.recipes[question.id].edition,
+            problem.name,
+            problem.version,
+            plain(problem.params),
+            vars(problem.conventions),
+            variant.decimals,
+            plain_key(variant),
+            sorted(waived),
+        )
+
+    def item(self, code: str) -> Item:
+        record = self.lock.variants[code]
+        question = self.questions.get(record.question)
+        if question is None:
+            raise InputError(
+                f"{self.exam.path}: the code {code} is of question {record.question}, which was removed"
+            )
+        return Item(question, code, self._fresh.get(code) or self._restore(code, record, question))
+
+    def paper(self, record: IssuedPaper) -> Paper:
+        items = [self.item(code) for code in self.printed_codes(record).values()]
+        student = self.lock.students[record.holder] if record.kind == "student" else None
+        return Paper(record.code, record.kind, record.holder, student, items)
+
+    def printed_codes(self, record: IssuedPaper) -> dict[str, str]:
+        """Question id → variant code, in the order of the page, for questions still in the exam file."""
+        held = [name for name in self.questions if name in record.variants]
+        if self.exam.shuffle:
+            held.sort(
+                key=lambda name: Rng(self.lock.seed, "order", record.kind, record.holder, name).uniform()
+            )
+        return {name: record.variants[name] for name in held}
+
+    def _restore(self, code: str, record: IssuedVariant, question: Question) -> Variant:
+        with located(f"{self.exam.lock_path}: question {question.id}, variant {code}"):
+            template = question.template
+            if template.name != record.template:
+                template = find_template(record.template, question.home)
+            params = template.parse_params(record.params)
+            if template is question.template:
+                # The instructor's own content is read from the exam file, so that it can be corrected.
+                params = {
+                    name: value for name, value in params.items() if not template.parameters[name].editable
+                }
+                params |= {
+                    name: value
+                    for name, value in question.pinned.items()
+                    if template.parameters[name].editable
+                }
+            notation = {name: getattr(question.conventions, name) for name in NOTATION}
+            conventions = Conventions(**{**record.conventions, **notation})
+            problem = template(params, conventions, Rng(code), question.home)
+            variant = solved(
+                problem, replace(question, marking=replace(question.marking, decimals=record.decimals))
+            )
+            self._check_key(code, record, variant)
+            return variant
+
+    def _check_key(self, code: str, record: IssuedVariant, variant: Variant) -> None:
+        today = plain_key(variant)
+        if today == record.key or _same_formulas(variant, today, dict(record.key)):
+            return
+        if not self._rekey:
+            raise InputError(
+                f"the locked key is {_shown(record.key)}, but today it works out as {_shown(today)}. "
+                "If the new key is the right one, run this again with --rekey."
+            )
+        problem = variant.problem
+        self.lock.variants[code] = replace(
+            record, key=today, version=problem.version, params=plain(problem.params)
+        )
+        self.rekeyed.append(code)
+
+
+def _same_formulas(variant: Variant, today: dict[str, Any], locked: dict[str, Any]) -> bool:
+    """Whether the keys differ only in how a formula is spelled, as after a change from γ to β."""
+    return today.keys() == locked.keys() and all(
+        today[name] == locked[name]
+        or (part.kind == "formula" and variant.graders[name].grade(str(locked[name])).status == "correct")
+        for name, part in variant.parts.items()
+    )
+
+
+def _shown(key: Any) -> str:
+    return "; ".join(f"{name} = {answer}" for name, answer in key.items()).replace("'", "")

@@ -1,0 +1,180 @@
+"""Adding papers and variants to the lock. Nothing that was issued is ever changed."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..templates.courses import NOTATION
+from ..templates.errors import InputError, located
+from ..templates.rng import Rng
+from ..templates.values import plain
+from .codes import new_code
+from .dealing import Dealer, fingerprint
+from .exam import Exam, Question
+from .fairness import describe
+from .issued import Issued
+from .lock import IssuedPaper, Lock, Recipe
+from .papers import PaperKind, Progress
+
+Holder = tuple[PaperKind, str]
+
+
+def new_lock(exam: Exam, seed: str | None) -> Lock:
+    seed = secrets.token_hex(16) if seed is None else seed
+    # Two exams may be given one seed, and must still not overwrite each other in an LMS.
+    identity = json.dumps([seed, exam.title, [[q.id, _settings(q)] for q in exam.questions]])
+    return Lock("x" + hashlib.sha256(identity.encode()).hexdigest()[:11], seed)
+
+
+def adopt_recipes(exam: Exam, lock: Lock, *, redraw: bool) -> list[str]:
+    """Record each question's settings, and return the ids of those that are to be redrawn."""
+    changed: list[str] = []
+    for question in exam.questions:
+        settings = _settings(question)
+        recipe = lock.recipes.setdefault(question.id, Recipe(1, settings))
+        if difference := _difference(recipe.settings, settings):
+            if not redraw:
+                raise InputError(
+                    f"{exam.path}: question {question.id} was issued with {difference}. "
+                    "That would change its numbers: undo the edit, or add --redraw to issue new variants "
+                    "(the old ones stay gradable)."
+                )
+            lock.recipes[question.id] = Recipe(recipe.edition + 1, settings)
+            changed.append(question.id)
+    lock.round += bool(changed)
+    return changed
+
+
+def _settings(question: Question) -> dict[str, Any]:
+    parameters = question.template.parameters
+    return {
+        "template": question.template.name,
+        "set": {
+            name: plain(value) for name, value in question.pinned.items() if not parameters[name].editable
+        },
+        "choose": plain(question.narrowed),
+        "decimals": question.marking.decimals,
+        "group": question.group,
+        **{name: value for name, value in vars(question.conventions).items() if name not in NOTATION},
+    }
+
+
+def _difference(locked: Any, now: dict[str, Any]) -> str | None:
+    # A setting that the lock has never heard of came with a later release, and was not edited.
+    for name, value in locked.items():
+        if value != now[name]:
+            return f"{name} = {json.dumps(value)} and now has {json.dumps(now[name])}"
+    return None
+
+
+def issue(
+    issued: Issued, holders: Sequence[Holder], sitting: str, progress: Progress, note: Callable[[str], None]
+) -> dict[Holder, IssuedPaper]:
+    """Each holder's current paper, with whatever it lacked drawn and added to the lock."""
+    lock = issued.lock
+    current = lock.current_papers(sitting)
+    # In a fixed order, so that redraws of duplicates do not depend on how the roster is sorted.
+    ordered = sorted(
+        holders, key=lambda holder: (holder[0] == "practice", holder[0], len(holder[1]), holder[1])
+    )
+    papers = {holder: _current_paper(issued, holder, sitting, current.get(holder)) for holder in ordered}
+    wanted = {holder: _questions_for(issued, paper) for holder, paper in papers.items()}
+    for question in issued.exam.questions:
+        lacking = [
+            p
+            for holder, p in papers.items()
+            if question.id in wanted[holder] and question.id not in p.variants
+        ]
+        if lacking:
+            with located(f"{issued.exam.path}: question {question.id}"):
+                dealer = _deal(issued, question, lacking, progress)
+            for message in dealing_notes(dealer):
+                note(f"{question.id}: {message}")
+    return papers
+
+
+def _current_paper(issued: Issued, holder: Holder, sitting: str, latest: IssuedPaper | None) -> IssuedPaper:
+    """The paper that they have, unless part of it was redrawn: then a new one that keeps the rest."""
+    lock = issued.lock
+    held = latest.variants if latest else {}
+    kept = {
+        name: code for name, code in held.items() if lock.variants[code].edition == lock.recipes[name].edition
+    }
+    if latest and kept == held:
+        return latest
+    code = new_code(Rng(lock.seed, "paper", *holder, sitting, lock.round), lock)
+    lock.papers[code] = IssuedPaper(code, *holder, sitting, lock.round, kept)
+    return lock.papers[code]
+
+
+def _questions_for(issued: Issued, paper: IssuedPaper) -> set[str]:
+    """Every ungrouped question, and a pick from each group that keeps what the paper already has."""
+    exam = issued.exam
+    wanted = {question.id for question in exam.questions if question.group is None or paper.kind == "shown"}
+    for group, count in exam.pick.items() if paper.kind != "shown" else ():
+        members = [question.id for question in exam.questions if question.group == group]
+        held = sum(name in paper.variants for name in members)
+        if held > count:
+            raise InputError(
+                f"{exam.path}: pick: {group} = {count}, but {paper.holder} was issued {held} of that group. "
+                "Undo the edit, or give the group a new name and add --redraw."
+            )
+        labels = (issued.lock.seed, "pick", paper.kind, paper.holder, paper.sitting)
+        members.sort(key=lambda name: (name not in paper.variants, Rng(*labels, name).uniform()))
+        wanted.update(members[:count])
+    return wanted
+
+
+def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], progress: Progress) -> Dealer:
+    lock = issued.lock
+    edition = lock.recipes[question.id].edition
+    in_use: dict[str, tuple[Any, Any]] = {}
+    avoid: set[str] = set()
+    had: dict[Holder, set[str]] = {}
+    for paper in lock.papers.values():
+        if code := paper.variants.get(question.id):
+            record = lock.variants[code]
+            identity = fingerprint(record.params)
+            had.setdefault((paper.kind, paper.holder), set()).add(identity)
+            if record.edition == edition and paper.kind != "practice":
+                in_use[code] = record.params, record.key
+            else:
+                avoid.add(identity)
+    dealer = Dealer(question, in_use.values(), avoid)
+    for paper in progress(papers, len(papers), f"Drawing {question.id}"):
+        labels = (lock.seed, paper.kind, paper.holder, paper.sitting, question.id, edition)
+        rng = Rng("variant", *labels)
+        if paper.kind == "practice":
+            variant = None if question.template.is_own_content() else dealer.deal_unused(rng)
+        else:
+            variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()))
+        if variant:
+            code = paper.variants[question.id] = new_code(Rng("code", *labels), lock)
+            issued.add(code, question, variant, dealer.standard.waived)
+    return dealer
+
+
+def dealing_notes(dealer: Dealer) -> list[str]:
+    """What the instructor should know about a question's variants."""
+    standard, question = dealer.standard, dealer.question
+    notes = [
+        f"these settings cannot meet the rule {describe(rule)}, so "
+        + ("the tolerance is widened to cover it." if rule == "honest-rounding" else "that rule is waived.")
+        for rule in sorted(standard.waived)
+    ]
+    found, dealt, most = len(dealer.uses), dealer.uses.total(), max(dealer.uses.values(), default=0)
+    if found < dealt and not question.template.is_own_content():
+        kinds = "variant" if found == 1 else "variants"
+        notes.append(
+            f"found only {found} distinct fair {kinds} for {dealt} papers, so up to {most} share each."
+        )
+    drawn = [json.loads(identity) for identity in dealer.uses] if question.narrowed else []
+    for name, values in question.narrowed.items():
+        # With this many papers, chance alone would hardly leave a value out.
+        if dealt >= 10 * len(values):
+            for value in map(plain, values):
+                if all(params[name] != value for params in drawn):
+                    notes.append(f"no paper has {name} = {value}: it seldom or never gives a fair variant.")
+    return notes

@@ -1,0 +1,72 @@
+"""Fair variants outside any exam, for previews, audits and practice."""
+
+import json
+import secrets
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..templates.catalog import find_template
+from ..templates.courses import course_conventions
+from ..templates.rng import Rng
+from ..templates.values import plain
+from .codes import new_code
+from .dealing import Dealer, plain_key
+from .exam import Question
+from .papers import Item
+
+
+def sample_question(
+    template: str, pins: Mapping[str, Any] | None = None, course: str | None = None, home: Path = Path()
+) -> Question:
+    """`home` is where own templates are looked for."""
+    found = find_template(template, home)
+    return Question(
+        found.name,
+        found,
+        pinned=found.parse_params(pins or {}),
+        conventions=course_conventions(course),
+        home=home,
+    )
+
+
+def previews(dealer: Dealer, count: int = 1, seed: str | int | None = None) -> Iterator[Item]:
+    """Vetted as an exam's are, but from a stream that no exam uses, even with the same seed."""
+    seed = secrets.token_hex(16) if seed is None else str(seed)
+    codes: set[str] = set()
+    for number in range(count):
+        code = new_code(Rng("preview code", seed, dealer.question.id, number), codes)
+        codes.add(code)
+        yield Item(dealer.question, code, dealer.deal(Rng("preview", seed, dealer.question.id, number)))
+
+
+def as_json(item: Item) -> str:
+    variant = item.variant
+    parts = [
+        {
+            "name": name,
+            "kind": part.kind,
+            "key": key,
+            "tolerance": plain(variant.tolerance if part.numeric else 0),
+        }
+        for (name, part), key in zip(variant.parts.items(), plain_key(variant).values(), strict=True)
+    ]
+    problem = variant.problem
+    record = {"template": problem.name, "code": item.code, "params": plain(problem.params), "parts": parts}
+    return json.dumps(
+        record | {"decimals": plain(variant.decimals), "conventions": vars(problem.conventions)}
+    )
+
+
+def as_text(item: Item, *, solution: bool = False) -> str:
+    from .document.text import to_text
+    from .document.wording import question_blocks, solution_blocks
+
+    variant = item.variant
+    sections = [
+        f"{variant.problem.title} ({item.code})",
+        to_text(question_blocks(variant, item.question.wording)),
+    ]
+    if solution:
+        sections += ["Solution", to_text(solution_blocks(variant))]
+    return "\n\n".join(section.strip("\n") for section in sections) + "\n"

@@ -1,0 +1,31 @@
+"""Logs of transitions, as several templates print them."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from ..solvers.q_learning import Transition
+from .courses import Conventions
+from .markup import Markdown, Table
+
+
+def step_labels(count: int) -> list[str]:
+    return [f"Step {number}" for number in range(1, count + 1)]
+
+
+def log_table(log: Sequence[Transition], conventions: Conventions) -> Table:
+    """A numbered row per transition, with its columns named and in the course's order."""
+    columns = [
+        (Markdown(r"State \(s\)"), 0),
+        (Markdown(r"Action \(a\)"), 1),
+        (Markdown(r"Reward \(r\)"), 2),
+        (Markdown(r"Next state \(s'\)"), 3),
+    ]
+    if conventions.log_order == "next-state-first":
+        columns[2:] = columns[:1:-1]
+    rows = [[number, *(row[field] for _, field in columns)] for number, row in enumerate(log, 1)]
+    return Table(["Step", *(heading for heading, _ in columns)], rows)
+
+
+def q_table(q: Mapping[str, Mapping[str, Fraction]], states: Sequence[str], actions: Sequence[str]) -> Table:
+    """A row per state and a column per action. An entry that `q` lacks is 0."""
+    return Table(["State", *actions], [[s, *(q.get(s, {}).get(a, 0) for a in actions)] for s in states])

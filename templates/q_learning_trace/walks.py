@@ -1,0 +1,87 @@
+"""Drawing logs that are worth tracing by hand.
+
+Few walks are fair, and screening them by their shape costs far less than solving them. The generator
+still vets the one that is returned.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from ...solvers.q_learning import Transition
+from ..rng import Rng
+
+Log = tuple[Transition, ...]
+
+STATES = ("A", "B", "C")
+_REWARDS = [Fraction(reward) for reward in (*range(1, 10), *range(1, 10), *range(-9, 0))]
+_SCREENING_TRIES = 500
+
+
+def draw_log(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
+    """A connected walk. With a terminal state, one episode ends midway and another starts."""
+    return _screened(lambda: _walk(rng, length, STATES, actions, terminal), _builds_up)
+
+
+def draw_log_for_full_steps(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
+    """For α = 1 from a table of zeros, where a row that looks ahead to 0 merely copies its reward."""
+    return _screened(lambda: _walk(rng, length, STATES[:2], actions, terminal), _always_looks_at_a_gain)
+
+
+def _screened(draw: Callable[[], Log], looks_fair: Callable[[Log], bool]) -> Log:
+    for _ in range(_SCREENING_TRIES):
+        if looks_fair(log := draw()):
+            return log
+    return draw()
+
+
+def _walk(
+    rng: Rng, length: int, states: Sequence[str], actions: Sequence[str], terminal: Sequence[str]
+) -> Log:
+    ending = rng.integer(1, max(1, length - 3)) if terminal else None
+    rewards: dict[tuple[str, str], Fraction] = {}
+    log: list[Transition] = []
+    state = rng.choice(states)
+    for position in range(length):
+        action, following = rng.choice(actions), rng.choice(states)
+        reward = rewards.setdefault((state, action), rng.choice(_REWARDS))
+        log.append(Transition(state, action, reward, terminal[0] if position == ending else following))
+        state = following
+    return tuple(log)
+
+
+def _builds_up(log: Log) -> bool:
+    """Whether it repeats an entry, looks ahead to a gain and to a loss, and keeps its decimals short."""
+    decimals: dict[tuple[str, str], int] = {}
+    gains: dict[str, int] = {}
+    tried: set[str] = set()
+    repeats = looks_at_gain = looks_at_loss = False
+    dependent_rows = 0
+    for position, (state, action, reward, following) in enumerate(log, 1):
+        earlier, ahead = decimals.get((state, action), 0), gains.get(following, 0)
+        # Multiplying by 1 − α adds one decimal place, and by αγ two.
+        places = decimals[state, action] = max(earlier + 1, ahead + 2 if ahead else 0)
+        # Looking past the end of an episode shows only if the next one starts somewhere of value.
+        restarts_at_zero = (
+            following not in STATES and position < len(log) and log[position].state not in gains
+        )
+        if places > 3 or restarts_at_zero:
+            return False
+        repeats |= earlier > 0
+        looks_at_gain |= ahead > 0
+        looks_at_loss |= not ahead and following in tried
+        dependent_rows += earlier + ahead > 0
+        tried.add(state)
+        if reward.numerator > 0:
+            gains[state] = max(gains.get(state, 0), places)
+    varied = repeats and looks_at_gain and looks_at_loss and len(tried) == len(STATES)
+    return varied and 2 * dependent_rows >= len(log)
+
+
+def _always_looks_at_a_gain(log: Log) -> bool:
+    gains = {log[0].state} if log[0].reward.numerator > 0 else set[str]()
+    for row in log[1:]:
+        if row.next_state in STATES and row.next_state not in gains:
+            return False
+        if row.reward.numerator > 0:
+            gains.add(row.state)
+    return len({row.state for row in log}) > 1

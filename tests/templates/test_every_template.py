@@ -1,0 +1,63 @@
+"""What holds for every template, form and course preset."""
+
+import json
+
+import pytest
+
+from bellmark.generator.audit import audit_question
+from bellmark.generator.dealing import plain_key
+from bellmark.generator.preview import sample_question
+from bellmark.templates.catalog import find_template, template_names
+from bellmark.templates.courses import COURSES
+from bellmark.templates.marking import mark
+from bellmark.templates.rng import Rng
+from bellmark.templates.values import plain
+from bellmark.templates.variant import Variant
+from support.templates import FORMS, variants
+
+
+@pytest.mark.parametrize("course", [None, *COURSES])
+@pytest.mark.parametrize("form", FORMS)
+def test_passes_the_audit(form, course):
+    name, pins = FORMS[form]
+    report = audit_question(sample_question(name, pins, course), 25 if not pins or not course else 5)
+    assert not report.faults
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_variant_survives_json(form):
+    name, pins = FORMS[form]
+    for variant in variants(name, 3, pins):
+        problem = variant.problem
+        params = problem.parse_params(json.loads(json.dumps(plain(problem.params))))
+        again = Variant(type(problem)(params, problem.conventions, Rng()))
+        assert again.problem.params == problem.params
+        assert plain_key(again) == plain_key(variant)
+        assert again.parts == variant.parts
+
+
+@pytest.mark.parametrize("name", [name for name in template_names() if find_template(name).mistakes])
+def test_each_mistake_is_named_on_200_variants_and_a_right_answer_never_is(name):
+    named = dict.fromkeys(find_template(name).mistakes, 0)
+    for pins in (pins for template, pins in FORMS.values() if template == name):
+        for course in (None, *COURSES):
+            wanted = {mistake for mistake, count in named.items() if count < 200}
+            if not any(
+                m.name in wanted for v in variants(name, 3, pins, course) for m, _ in v.mistake_sheets()
+            ):
+                continue
+            for variant in variants(name, 200, pins, course):
+                assert not any(part.mistakes for part in mark(variant, variant.typed_key).parts.values())
+                for mistake, sheet in variant.mistake_sheets():
+                    if mistake.name in wanted:
+                        marks = mark(variant, variant.typed(variant.round(sheet)))
+                        assert mistake.name in {
+                            m.name for part in marks.parts.values() for m in part.mistakes
+                        }
+                        assert marks.credit < 1
+                        named[mistake.name] += 1
+    assert min(named.values()) >= 200, named
+
+
+def test_course_topics_are_templates():
+    assert {topic for course in COURSES.values() for topic in course.topics} <= set(template_names())
