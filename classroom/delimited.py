@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from ..templates.errors import InputError
-from .table_limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, check_limit
+from .table_limits import MAX_CELL_CHARACTERS, MAX_CELLS, MAX_COLUMNS, check_limit
 
 # In order of preference: commas are common inside the cells of the other kinds, but not the reverse.
 _SEPARATORS = "\t;,|"
@@ -32,7 +32,7 @@ def delimited_rows(text: str) -> Iterator[tuple[int, list[str]]]:
                 raise InputError(f"line {start}: is too long for one row; is a double quote left open?")
             yield "" if declared and number == 1 else line
 
-    csv.field_size_limit(MAX_FILE_BYTES)
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
     # Without `strict`, an unclosed quote would make the rest of the file one cell.
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
@@ -41,6 +41,11 @@ def delimited_rows(text: str) -> Iterator[tuple[int, list[str]]]:
             yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(
+                f"line {start}: a cell passes the limit of {MAX_CELL_CHARACTERS:,} characters; "
+                "is a double quote left open?"
+            ) from error
         raise InputError(
             f'line {start}: a cell starts with a double quote (") but does not end with one; '
             "close the quote or remove it"

@@ -9,7 +9,8 @@ from ..generator.students import Student
 from ..templates.errors import InputError
 from .tables import tidy
 
-_WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0{1,2})?")
+# People keep a spreadsheet from making an id a number by writing '007 or ="007"; pandas writes 7.0.
+_SPREADSHEET_ID = re.compile(r"""'(\d+)|="(.*)"|(\d+)[.,]0""")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 
 
@@ -57,11 +58,17 @@ class Directory:
         return " and ".join(names + ([f"{len(students) - 5} more"] if len(students) > 5 else []))
 
 
+def plain_id(identifier: str) -> str:
+    """The id without padding or a spreadsheet's marks. Its case and leading zeros stay."""
+    text = tidy(identifier)
+    marked = _SPREADSHEET_ID.fullmatch(text)
+    return "".join(marked.groups("")) if marked else text
+
+
 def loose_id(identifier: str) -> str:
     """What is left of an id whatever a spreadsheet did to it: "00101" and "101.0" both give "101"."""
-    folded = _folded(identifier)
-    number = _WHOLE_NUMBER.fullmatch(folded)
-    return (number[1].lstrip("0") or "0") if number else folded
+    folded = _folded(plain_id(identifier))
+    return (folded.lstrip("0") or "0") if folded.isdigit() else folded
 
 
 def is_rounded_id(identifier: str) -> bool:
@@ -70,5 +77,4 @@ def is_rounded_id(identifier: str) -> bool:
 
 
 def _folded(identifier: str) -> str:
-    # A leading apostrophe is how people make a spreadsheet keep an id as text.
-    return unicodedata.normalize("NFKC", tidy(identifier)).casefold().removeprefix("'")
+    return unicodedata.normalize("NFKC", tidy(identifier)).casefold()

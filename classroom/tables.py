@@ -1,5 +1,6 @@
 """Users' tables, whether CSV, TSV or xlsx, as rows of text that know their place."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,11 @@ from .delimited import delimited_rows
 from .table_limits import MAX_FILE_BYTES, MAX_ROWS, MAX_TEXTS, check_limit
 
 MAX_TITLE_ROWS = 50
+# Joiners count only beside ASCII: Persian and Indic names are spelled with them.
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    r"|(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f])"
+)
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -100,10 +106,8 @@ def header_key(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """An id or a label on one line, without padding or invisible characters."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", "".join(c for c in text if unicodedata.category(c) != "Cf"))
-    return " ".join(text.split())
+    """An id, name or label on one line, without padding or invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def column_letters(column: int) -> str:

@@ -45,7 +45,7 @@ def _rows(
     workbook: CalamineWorkbook, name: str, formulas: Mapping[int, Mapping[int, str]]
 ) -> Iterator[tuple[int, list[str]]]:
     try:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     except CalamineError as error:
         raise _damaged() from error
     stored = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())

@@ -17,6 +17,8 @@ from .table_limits import (
     MAX_UNPACKED_BYTES,
     MAX_WORKBOOK_CHARACTERS,
     MAX_WORKBOOK_VALUES,
+    MAX_XML_DEPTH,
+    MAX_XML_ELEMENTS,
     check_limit,
 )
 
@@ -28,30 +30,38 @@ def survey(archive: ZipFile) -> Mapping[str, Mapping[int, Mapping[int, str]]]:
     check_limit(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "bytes when unpacked")
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
     book = _Book()
-    book.read(archive, parts["xl/_rels/workbook.xml.rels"])
-    book.read(archive, parts["xl/workbook.xml"])
+    reader = _XmlReader(archive)
+    reader.read(parts["xl/_rels/workbook.xml.rels"], book)
+    reader.read(parts["xl/workbook.xml"], book)
     if strings := parts.get("xl/sharedstrings.xml"):
-        book.read(archive, strings)
+        reader.read(strings, book)
     formulas = {}
     for name, target in book.sheets:
         sheet = _Sheet(name, book)
-        sheet.read(archive, parts["xl/" + target.lower().lstrip("/").removeprefix("xl/")])
+        reader.read(parts["xl/" + target.lower().lstrip("/").removeprefix("xl/")], sheet)
         formulas[name] = sheet.formulas
     return formulas
 
 
-class _Part:
-    """Streams one XML part to `start` and `end`, with the text that precedes each end tag."""
+class _XmlReader:
+    """Streams parts to a listener's `start` and `end`, with the text that precedes each end tag."""
 
-    def read(self, archive: ZipFile, part: str) -> None:
+    def __init__(self, archive: ZipFile) -> None:
+        self.archive = archive
+        self.elements = self.depth = 0
+
+    def read(self, part: str, listener: "_Book | _Sheet") -> None:
         pieces: list[str] = []
 
         def start(tag: str, attributes: dict[str, str]) -> None:
+            self.elements += 1
+            self.depth += 1
             pieces.clear()
-            self.start(_local(tag), attributes)
+            listener.start(_local(tag), attributes)
 
         def end(tag: str) -> None:
-            self.end(_local(tag), "".join(pieces))
+            self.depth -= 1
+            listener.end(_local(tag), "".join(pieces))
             pieces.clear()
 
         def refuse(*_declaration: object) -> None:
@@ -61,19 +71,15 @@ class _Part:
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = start, end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = pieces.append, refuse
-        with archive.open(part) as file:
+        with self.archive.open(part) as file:
             while chunk := file.read(1 << 20):
                 parser.Parse(chunk)
+                check_limit(self.elements, MAX_XML_ELEMENTS, "XML elements")
+                check_limit(self.depth, MAX_XML_DEPTH, "levels of nesting")
         parser.Parse(b"", True)
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        raise NotImplementedError
 
-    def end(self, tag: str, text: str) -> None:
-        raise NotImplementedError
-
-
-class _Book(_Part):
+class _Book:
     def __init__(self) -> None:
         self.targets: dict[str, str] = {}
         self.sheets: list[tuple[str, str]] = []
@@ -98,7 +104,7 @@ class _Book(_Part):
             self.string_lengths[-1] += len(text)
 
 
-class _Sheet(_Part):
+class _Sheet:
     def __init__(self, name: str, book: _Book) -> None:
         self.name, self.book = name, book
         self.formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
@@ -124,6 +130,8 @@ class _Sheet(_Part):
             self.book.characters += (
                 self.book.string_lengths[int(text)] if self.kind == "s" and text else len(text)
             )
+        elif tag == "is":
+            self.value = self.value or ""
         elif tag == "f":
             self.formula = text
         elif tag == "c" and (self.value is not None or self.formula is not None):

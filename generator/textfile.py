@@ -10,7 +10,8 @@ from typing import Any
 from ..templates.errors import InputError
 
 MAX_TOML_BYTES = 2_000_000
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Each further code page makes some Western names come out wrong: with Windows-1251, "José" is "Josй".
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -38,8 +39,9 @@ def read_text(path: Path, limit: int = MAX_TOML_BYTES) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Decimals come back as `Decimal`, so 0.9 means exactly 9/10."""
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads("\n".join(read_text(path).splitlines()), parse_float=Decimal)
+        return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: is not valid TOML: {error}") from error
     except RecursionError as error:

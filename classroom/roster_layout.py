@@ -1,0 +1,136 @@
+"""Which column of a roster holds what."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..templates.errors import InputError
+from . import roster_headers as headers
+from .tables import Row, Table, column_letters, header_key, tidy
+
+_GRADE_HEADER = re.compile(
+    r"\(\d+\)$|(?<![a-z])(?:scores?|grades?|points|pts|marks?|total|average|percent|percentage|gpa)(?![a-z])"
+    r"|^(?:q|quiz|exam|test|midterm|final|hw|homework|assignment|project)(?: exam)?[\W_]*\d*$"
+)
+_GRADEBOOK_NOTES = {"pointspossible", "manualposting", "muted"}
+_NAME_HEADERS = headers.NAME_HEADERS | headers.FIRST_NAME_HEADERS | headers.LAST_NAME_HEADERS
+
+
+@dataclass(frozen=True)
+class Layout:
+    id: int
+    names: tuple[int, ...]
+    login: int | None
+    email: int | None
+    sis_id: int | None
+    canvas_id: int | None
+    status: int | None
+    large_print: int | None
+    accommodations: int | None
+    others: dict[str, int]
+    is_gradebook: bool
+    """Only then is `ID` known to be Canvas's own, to which grades may be posted."""
+    notes: tuple[Row, ...]
+    """A gradebook's rows that are not students."""
+
+
+def known_headers(keys: Sequence[str]) -> int:
+    """How much a row looks like a roster's header; 0 if nothing in it could identify a student."""
+    identifiers = len(headers.IDENTIFIER_HEADERS.intersection(keys))
+    return identifiers and identifiers + len(_NAME_HEADERS.intersection(keys))
+
+
+def read_layout(table: Table) -> Layout:
+    notes = _gradebook_notes(table)
+    table = replace(table, rows=tuple(row for row in table.rows if row not in notes))
+    id, student = _column(table, headers.ID_HEADERS, "id"), _column(table, headers.STUDENT_HEADERS, "student")
+    sis_id = _column(table, headers.SIS_ID_HEADERS, "SIS id")
+    canvas_id = _column(table, headers.CANVAS_ID_HEADERS, "Canvas id")
+    login, email = (
+        _column(table, headers.LOGIN_HEADERS, "login"),
+        _column(table, headers.EMAIL_HEADERS, "email"),
+    )
+    is_gradebook = "id" in table.keys and bool(notes or {"sisuserid", "sisloginid"}.intersection(table.keys))
+    # A "student" column whose cells have spaces holds names, which are the ids only for want of any other.
+    holds_names = any(" " in tidy(row.cell(student)) for row in table.rows)
+    choices = (id, None if holds_names else student, sis_id, canvas_id, login, email, student)
+    first_headed = next(column for column, key in enumerate(table.keys) if key in headers.IDENTIFIER_HEADERS)
+    chosen = next((column for column in choices if column is not None), first_headed)
+    return Layout(
+        id=chosen,
+        names=_name_columns(table, student if holds_names or student != chosen else None),
+        login=login,
+        email=email,
+        sis_id=sis_id,
+        canvas_id=id if is_gradebook else canvas_id,
+        status=_column(table, headers.STATUS_HEADERS, "status"),
+        large_print=_column(table, headers.LARGE_PRINT_HEADERS, "large print"),
+        accommodations=_column(table, headers.ACCOMMODATION_HEADERS, "accommodations"),
+        others=_other_columns(table, notes),
+        is_gradebook=is_gradebook,
+        notes=notes,
+    )
+
+
+def _column(table: Table, spellings: frozenset[str], what: str) -> int | None:
+    """The one column with such a header. Empty columns and copies do not compete."""
+    found = [column for column, key in enumerate(table.keys) if key in spellings]
+    by_content = {tuple(tidy(row.cell(column)) for row in table.rows): column for column in reversed(found)}
+    filled = sorted(column for content, column in by_content.items() if any(content))
+    if len(filled) > 1:
+        rivals = (
+            f"{tidy(table.header.cell(column))!r} (column {column_letters(column)})" for column in filled
+        )
+        raise InputError(
+            f"{table.header.place()}: {' and '.join(rivals)} could each be the {what} column; "
+            "rename or remove all but one"
+        )
+    return filled[0] if filled else None
+
+
+def _name_columns(table: Table, student: int | None) -> tuple[int, ...]:
+    first = _column(table, headers.FIRST_NAME_HEADERS, "first name")
+    last = _column(table, headers.LAST_NAME_HEADERS, "last name")
+    if first is not None and last is not None:
+        return first, last
+    whole = [
+        column
+        for column, key in enumerate(table.keys)
+        if key in headers.NAME_HEADERS and any(row.cell(column) for row in table.rows)
+    ]
+    # Beside a column of first names, "Name" holds the family name.
+    columns = (first, whole[0] if whole else student, last)
+    return tuple(column for column in columns if column is not None)
+
+
+def _other_columns(table: Table, notes: tuple[Row, ...]) -> dict[str, int]:
+    known = (
+        headers.IDENTIFIER_HEADERS
+        | _NAME_HEADERS
+        | headers.STATUS_HEADERS
+        | headers.LARGE_PRINT_HEADERS
+        | headers.ACCOMMODATION_HEADERS
+    )
+    others: dict[str, int] = {}
+    for column, key in enumerate(table.keys):
+        label = tidy(table.header.cell(column)).lower()
+        holds_grades = _GRADE_HEADER.search(label) or any(tidy(row.cell(column)) for row in notes)
+        if key and key not in known and not holds_grades:
+            others.setdefault(label, column)
+    return others
+
+
+def _gradebook_notes(table: Table) -> tuple[Row, ...]:
+    """Canvas's Manual Posting and Points Possible rows, whose words may be translated."""
+    if "id" not in table.keys:
+        return ()
+    ids = [column for column, key in enumerate(table.keys) if key in ("id", "sisuserid", "sisloginid")]
+    return tuple(
+        row
+        for index, row in enumerate(table.rows)
+        if not any(tidy(row.cell(column)) for column in ids)
+        and (
+            _GRADEBOOK_NOTES.intersection(map(header_key, row.cells))
+            or (index < 2 and "sisloginid" in table.keys)
+        )
+    )
