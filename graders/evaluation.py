@@ -73,11 +73,20 @@ def _whole_power(base: Fraction, exponent: int) -> Fraction:
     return base**exponent
 
 
-def _irrational(operation: str, operands: list[Fraction]) -> Fraction:
-    context = Context(prec=50, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[Overflow, Underflow])
+def _context() -> Context:
+    return Context(prec=50, Emax=MAX_EXPONENT, Emin=-MAX_EXPONENT, traps=[Overflow, Underflow])
+
+
+def to_decimal(number: Fraction) -> Decimal:
     try:
-        decimals = [context.divide(Decimal(x.numerator), Decimal(x.denominator)) for x in operands]
-        result = _IRRATIONAL[operation](context, *decimals)
+        return _context().divide(Decimal(number.numerator), Decimal(number.denominator))
+    except DecimalException:
+        raise Unreadable(TOO_LARGE) from None
+
+
+def _irrational(operation: str, operands: list[Fraction]) -> Fraction:
+    try:
+        result = _IRRATIONAL[operation](_context(), *map(to_decimal, operands))
     except DecimalException:
         raise Unreadable(TOO_LARGE) from None
     if not result.is_finite():

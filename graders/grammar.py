@@ -4,7 +4,8 @@
     product = signed (("*" | "/") signed | power)*      a bare power is an implied product
     signed  = ("+" | "-")* power
     power   = atom "%"? ("^" signed)?
-    atom    = mixed number | numeral | symbol | "(" sum ")" | function atom | ("max" | "min") "(" sum ("," sum)+ ")"
+    atom    = mixed number | numeral | symbol | "(" sum ")" | function atom
+            | ("max" | "min") "(" sum ("," sum)+ ")"
 
 No parser library is used: loading one would take most of the time allowed for an answer.
 """
@@ -33,7 +34,12 @@ EXTREMES = frozenset({"max", "min"})
 EULER = "e^"
 
 _TOKEN = re.compile(
-    rf"(\s*)(?:((?:(?<![\w)\]}}])|(?!,)){NUMERAL})|((?<=[\d)])[xX](?=\d)|(?<=[\d)] )[xX](?=\d)|[^\W\d_](?:_\{{\w+\}}|\w)*)|(\*\*|\S))"
+    rf"""(\s*) (?:
+        ( (?:(?<![\w)\]}}])|(?!,)) (?-x:{NUMERAL}) )  # ",5" is a half, except straight after an operand
+      | ( [^\W\d_](?:_\{{\w+\}}|\w)* )
+      | ( \*\* | \S )
+    )""",
+    re.VERBOSE,
 )
 _SAME_AS = {"**": "^", "·": "*", "√": "sqrt", ";": ","}
 _TIGHT_ARGUMENTS = re.compile(r"(?<=max|min)[({\[][^][(){};]*")

@@ -15,33 +15,9 @@ _REPEATING = re.compile(r"(?<![\d.])(\d{0,20})\.(\d{0,20})\\(?:overline|bar|dot)
 _ROOT_INDEX = re.compile(r"\[(\d{1,3})\]")
 
 _FRACTIONS = {"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"}
-_STYLES = set(
-    [
-        "boxed",
-        "fbox",
-        "text",
-        "textbf",
-        "textit",
-        "textrm",
-        "texttt",
-        "textsf",
-        "mbox",
-        "mathrm",
-        "mathbf",
-        "mathit",
-        "mathsf",
-        "mathtt",
-        "mathbb",
-        "mathcal",
-        "boldsymbol",
-        "bm",
-        "operatorname",
-        "underline",
-        "hat",
-        "vec",
-        "num",
-        "ensuremath",
-    ]
+_STYLE = re.compile(
+    r"boxed|[fm]box|text(?:bf|it|rm|tt|sf)?|math(?:bf|it|rm|tt|sf|bb|cal)|boldsymbol|bm|operatorname|underline"
+    r"|hat|vec|num|ensuremath"
 )
 _SPELLINGS = {
     "": "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr displaystyle textstyle hline toprule "
@@ -117,7 +93,7 @@ def _expand(text: str, budget: Budget, depth: int) -> str:
             pieces.append(f"(({argument()})^(1/{index[1]}))")
         elif name == "sqrt":
             pieces.append(f"sqrt({argument()})")
-        elif name in _STYLES:
+        elif _STYLE.fullmatch(name):
             pieces.append(argument())
         else:
             pieces.append(_SYMBOLS.get(name, name))

@@ -7,32 +7,10 @@ from typing import NamedTuple
 from .vocabulary import Words, group_by_spelling, plain_name, spellings, words
 
 _NOWHERE: frozenset[int] = frozenset()
-_ARGUMENTS = re.compile(r"[(\[](.*)[)\]]")
-_HEADS = frozenset(
-    [
-        "v",
-        "q",
-        "p",
-        "g",
-        "pi",
-        "pr",
-        "prob",
-        "probability",
-        "value",
-        "values",
-        "policy",
-        "state",
-        "action",
-        "of",
-        "for",
-        "at",
-        "in",
-        "the",
-        "^",
-        "·",
-    ]
-)
-_ROW_WORDS = frozenset(["row", "line", "step", "update", "entry", "item", "#"])
+_ARGUMENTS = re.compile(r"(?<![_^])[(\[](.*)[)\]]")
+_NAME = re.compile(r"[^\W\d_]+(?:_?\d+)?")
+_HEADS = frozenset(words("v q p g pi pr prob probability value policy state action of for at in the ^"))
+_ROW_WORDS = frozenset(words("row line step update entry item #"))
 _COLUMN_WORDS = frozenset(["column", "col"])
 
 
@@ -63,6 +41,11 @@ class Layout(NamedTuple):
     def size(self) -> int:
         return self.height * self.width
 
+    @property
+    def lines(self) -> int:
+        """How many lines it takes when typed a row to a line."""
+        return -(-self.size // (self.wrap or self.width))
+
     def locate(self, label: str, *, column_first: bool = False) -> Place:
         """Where a label such as B, V(s2), Q(A, stay), P(s2 | s1) or "row 2" points."""
         for name in _readings(label):
@@ -74,6 +57,12 @@ class Layout(NamedTuple):
             if cell := self._cell(name):
                 return cell
         return self._numbered(words(label))
+
+    def mentions(self, label: str) -> list[Place]:
+        """The rows and columns that single words of a label name, such as B in "best value from B"."""
+        names = [name for name in _NAME.findall(label)[:40] if name.lower() not in _HEADS | {"s"}]
+        places = [Place(_find(self.rows, words(name)), _find(self.columns, words(name))) for name in names]
+        return [place for place in places if any(place)]
 
     def _cell(self, name: Words) -> Place | None:
         if "|" in name:
@@ -114,8 +103,8 @@ def _readings(label: str) -> list[Words]:
     readings = [words(label)]
     if arguments := _ARGUMENTS.search(label):
         readings.append(words(arguments[1]))
-    else:
-        readings += [words(label[1:])] if re.fullmatch(r"[VQ][A-Z]|[vq][A-Z]", label) else []
+    elif re.fullmatch(r"[VQvq][A-Z]", label):
+        readings.append(words(label[1:]))
     rest = readings[-1]
     while len(rest) > 1 and (rest[0] in _HEADS or (rest[0] in _ROW_WORDS and not rest[1].isdigit())):
         readings.append(rest := rest[1:])

@@ -16,9 +16,10 @@ _TAB = re.compile(r"\t")
 _SEMICOLON = re.compile(";")
 _LINE_BREAK = re.compile(r"\n")
 _ANY_COMMA = re.compile(r",(?: ?and )?| and ")
-_LIST_COMMA = re.compile(r"(?:(?<!\d),|,(?!\d))(?: ?and )?| and ")
+_LIST_COMMA = re.compile(r",(?!\S)(?: and )?| and ")
 _PADDED = re.compile(r"\d,0\d")
 _DIGIT_COMMA = re.compile(r"\d,\d")
+_BOTH_DECIMAL_MARKS = [re.compile(rf"(?<![\d.,])\d*{mark}\d++(?![.,]\d)") for mark in (r"\.", r"\d,")]
 _GROUP = re.compile(GROUP)
 _ONLY_GROUPS = re.compile(rf"\s*(?:{GROUP}[,;\s]*)+")
 
@@ -77,13 +78,13 @@ class ListReader(Generic[T]):
             return self.row(rows[0], size)
         if len(rows) == size:
             return [cell for row in rows for cell in self.row(row, 1)]
-        if len(rows) == -(-size // width):
+        if len(rows) == layout.lines:
             return [
                 cell for i, row in enumerate(rows) for cell in self.row(row, min(width, size - i * width))
             ]
         if width == 1:
-            raise Unreadable(f"it has {len(rows)} lines, and {size} entries are expected")
-        raise Unreadable(f"it has {len(rows)} rows, and {-(-size // width)} rows of {width} are expected")
+            raise Unreadable(f"it has {len(rows)} entries where {size} are expected")
+        raise Unreadable(f"it has {len(rows)} rows, and {layout.lines} rows of {width} are expected")
 
     def _rows(self, text: str, layout: Layout) -> list[str]:
         inner = unwrap(text, self._budget)
@@ -97,9 +98,9 @@ class ListReader(Generic[T]):
             return [" ".join(lines)] if is_list and is_wrapped and ";" not in inner else lines
         line = "".join(lines)
         rows = split_outside(_SEMICOLON, line.rstrip("; "), self._budget)
-        is_flat = len(rows) in (1, layout.size) or line.count(";") == layout.size - 1 != len(rows) - 1
-        height = -(-layout.size // (layout.wrap or layout.width))
-        return rows if len(rows) == height > 1 or not (is_flat or height == layout.size) else [line]
+        # Semicolons end rows, unless they stand between all the cells.
+        is_flat = line.count(";") == layout.size - 1 and len(rows) != layout.lines
+        return [line] if is_flat else rows
 
     def row(self, text: str, count: int) -> list[T | None]:
         """Exactly `count` cells, cut at the strongest separator that the text has."""
@@ -108,11 +109,13 @@ class ListReader(Generic[T]):
             if not self._decimal_commas and _DIGIT_COMMA.search(outline(text, self._budget)):
                 raise Unreadable("it holds several values where one is expected")
             return [self.cells.cell(text)]
-        text = unwrap(text.rstrip("; ") if text.rstrip().endswith((");", "];")) else text, self._budget)
+        text = unwrap(text, self._budget)
         if not self._decimal_commas and (padded := _PADDED.search(text)):
             raise Unreadable(
                 f"the comma in “{padded[0]}” seems to be inside a number, leaving too few entries"
             )
+        if self._decimal_commas and all(mark.search(text) for mark in (_LIST_COMMA, *_BOTH_DECIMAL_MARKS)):
+            raise Unreadable("it has both decimal points and decimal commas, or else too many entries")
         pieces = self._cut(text.replace("\n", " " if re.search("[,;]", text) else "\t").strip(" "), count)
         if len(pieces) != count:
             found = f"{len(pieces)} {'entry' if len(pieces) == 1 else 'entries'}"

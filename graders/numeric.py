@@ -17,6 +17,10 @@ from .typed import is_empty, plain_text, refuse_hedging
 
 _HUNDREDTH = Fraction(1, 100)
 _LEADING_WORD = re.compile(r"[^\W\d_]+")
+_TIMES = re.compile(r"(?<=[\d)]) [xX] (?=[\d(])")
+_ANGLE_BRACKETS = re.compile(r"\A\s*<([^<>]*)>\s*\Z")
+_ARROW = re.compile(r"(\b[^\W\d]\w{0,20}+|\)) ?(?:->|[→←]|<- )(?= *[-\d.(\[])")
+_SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+|/[1-9][0-9]*)?")
 _TUPLE = re.compile(r"\((?:[^\W\d][^()]*|\d+, ?\d+)\)")
 
 
@@ -67,8 +71,8 @@ class Number(_Numeric):
 
 
 class _NumberCells(CellReader[Fraction]):
-    # "1 -2" is two cells, while "1 - 2", "50 %" and "1.5 x 10^3" are one.
-    spaces = re.compile(r"(?<![-+*/^·=≈\s])(?<!\sx)\s++(?![*/^·=≈%]|[-+x]\s)")
+    # "1 -2" is two cells, while "1 - 2", "50 %" and "2 * 3" are one.
+    spaces = re.compile(r"(?<![-+*/^·=≈\s])\s++(?![*/^·=≈%]|[-+]\s)")
 
     def read(self, text: str) -> Fraction:
         return read_number(text, self.budget)
@@ -83,8 +87,8 @@ class _NumberCells(CellReader[Fraction]):
 
     def prepare(self, text: str) -> str:
         refuse_hedging(text)
-        text = re.sub(r"\A\s*<([^<>]*)>\s*\Z", r"(\1)", text)
-        return re.sub(r"(?<=[\w)] )(?:->|→|<-)(?= +[-\d.(\[])|(?<=[\w)])(?:->|→)(?= *[-\d.(\[])", "=", text)
+        text = _ANGLE_BRACKETS.sub(r"(\1)", _TIMES.sub("*", text))
+        return _ARROW.sub(r"\1=", text)
 
 
 class _Table(_Numeric):
@@ -116,7 +120,7 @@ class _Table(_Numeric):
         return write_rows(["_" if cell is None else format_number(cell) for cell in cells], self._per_line)
 
     def join(self, texts: Sequence[str]) -> str:
-        return join_boxes(texts, self._per_line, re.compile(r"-?[0-9]+(?:\.[0-9]+|/[1-9][0-9]*)?").fullmatch)
+        return join_boxes(texts, self._per_line, _SIMPLE.fullmatch)
 
 
 class Vector(_Table):

@@ -6,49 +6,19 @@ from functools import lru_cache
 
 from .errors import BadKey, Unreadable, quoted
 from .limits import Budget
-from .vocabulary import Words, plain_name, spellings, usual_spelling, words
+from .vocabulary import Words, is_direction, plain_name, spellings, usual_spelling, words
 
-FILLERS = frozenset(
-    [
-        "and",
-        "&",
-        "+",
-        "/",
-        "|",
-        "the",
-        "is",
-        "are",
-        "answer",
-        "answers",
-        "action",
-        "actions",
-        "state",
-        "states",
-        "step",
-        "steps",
-        "row",
-        "rows",
-        "option",
-        "options",
-        "choice",
-        "choices",
-        "best",
-        "optimal",
-        "greedy",
-        "both",
-        "only",
-        "just",
-        "go",
-        "think",
-        "it",
-        "!",
-        "#",
-    ]
+_FILLERS = frozenset(
+    words(
+        "and & + / | the is are answer answers action actions state states step steps row rows option "
+        "options choice choices best optimal greedy both only just go think it ! #"
+    )
 )
 # Fillers only where the options are known not to hold them.
 _MORE_FILLERS = frozenset(["i", "move", "to", "'", "s"])
 _ITEM_BREAK = re.compile(r"[,;\n\t]")
 _RANGE = re.compile(r"\b(\d+|[a-z]) ?(?:-|\.\.+|\bto\b|\bthrough\b) ?(\d+|[a-z])\b", re.IGNORECASE)
+_NOT_NAMES = re.compile(r"\d[^\W\d_]|\w[<>^*]|[<>^*]\w|_[^\W\d]")
 _LONGEST_NAME = 40
 
 
@@ -69,9 +39,14 @@ class Options:
             return [whole]
         if (span := _RANGE.search(text)) and not any(words(span[0]) == words(n)[-2:] for n in self._spelled):
             raise Unreadable(f"{quoted(span[0])} could be a range or two options")
+        if self.names is None and _NOT_NAMES.search(text) and not any(map(_NOT_NAMES.search, self._spelled)):
+            raise Unreadable(f"{quoted(text)} is not a list of names")
         # A comma is part of a name only inside its brackets, as in the grid square (1, 2).
         items = [text] if any("," in name for name in self._spelled) else _ITEM_BREAK.split(text)
-        return [option for item in items for option in self._read_item(words(item), budget)]
+        found = [self._read_item(words(item), budget) for item in items]
+        if self.names is None and any(map(_is_sentence, items, found)):
+            raise Unreadable(f"{quoted(text)} reads like a sentence, not a list of names")
+        return [option for options in found for option in options]
 
     def _read_item(self, typed: Words, budget: Budget) -> list[str]:
         found: list[str] = []
@@ -100,15 +75,16 @@ class Options:
     def _unlisted(self, typed: Words) -> tuple[int, list[str]]:
         """How many words to pass over, and the options they give, where no listed name starts."""
         word = typed[0]
-        if word in FILLERS or (self.names is not None and word in _MORE_FILLERS):
+        if word in _FILLERS or (self.names is not None and word in _MORE_FILLERS):
             return 1, []
         if self.names is None:
-            return _any_name(typed)
+            letters = self.run_together(word)
+            return (1, letters) if len(set(letters)) == len(word) > 1 else _any_name(typed)
         if whole := re.fullmatch(r"(\d+)\.0+", word):  # A spreadsheet's 3.0.
             word = whole[1]
         if option := self._named((word,)) or self._numbered(word):
             return 1, [option]
-        if letters := self.run_together(word):
+        if len(set(letters := self.run_together(word))) == len(word):
             return 1, letters
         shown = "".join(typed[:2]) if typed[1:] and typed[1].isdigit() else word
         raise Unreadable(f"{quoted(shown)} is not one of the options")
@@ -135,6 +111,13 @@ class Options:
     def in_order(self, options: Iterable[str]) -> list[str]:
         names = self.names or ()
         return sorted(options, key=lambda name: (names.index(name) if name in names else len(names), name))
+
+
+def _is_sentence(item: str, names: list[str]) -> bool:
+    """Whether ordinary words stand among others with only spaces between, as in "I would turn left"."""
+    ordinary = sum(len(name) > 2 and name.isalpha() and not is_direction(_usual(name)) for name in names)
+    is_listed = len(names) == 2 and (ordinary == 2 or re.search(r"/|&|\band\b", item, re.IGNORECASE))
+    return ordinary > 0 and len(names) > 1 and not is_listed
 
 
 def _any_name(typed: Words) -> tuple[int, list[str]]:

@@ -1,17 +1,15 @@
 """Putting labelled entries in their cells: by name where the labels are the question's, else in order."""
 
-from itertools import pairwise
 from typing import Generic, TypeVar
 
 from .errors import Unreadable, quoted
 from .layout import Layout, Place, is_ordinal
 from .lists import ListReader
+from .ordering import refuse_disorder, refuse_reordering
 from .segments import Segment
-from .vocabulary import Words, words
+from .vocabulary import words
 
 T = TypeVar("T")
-
-_OUT_OF_ORDER = "its labels are not all the question's, and they are not in order"
 
 
 class Placer(Generic[T]):
@@ -107,98 +105,11 @@ class Placer(Generic[T]):
                 outer = [segment.label]
             else:
                 entries.append(([*outer, segment.label], _trim(segment.body)))
-        lines = layout.height // layout.wrap if layout.wrap else layout.height
-        if len(entries) not in (lines, layout.size):
+        if len(entries) not in (layout.lines, layout.size) or layout.size % len(entries):
             raise Unreadable(f"it has {len(entries)} labelled entries where {layout.size} are expected")
-        each = layout.size // len(entries)
-        names = [tuple(word for label in labels for word in words(label)) for labels, _ in entries]
-        if each > 1 and layout.wrap:
-            _refuse_shuffled(names)
-        else:
-            self._check_order([labels for labels, _ in entries], names, layout.width // each)
-        return [cell for _, body in entries for cell in self._lists.row(body, each)]
-
-    def _check_order(self, labels: list[list[str]], names: list[Words], per_row: int) -> None:
-        """Refuse labels that say anything other than the positions they stand in."""
-        counts_from_zero = names[0][-1:] == ("0",) and not any(self._layout.locate(labels[0][-1]))
-        for index, path in enumerate(labels):
-            row, column = divmod(index, per_row)
-            for depth, label in enumerate(path):
-                place = self._layout.locate(label, column_first=depth > 0)
-                is_allowed = place.allows(row, column if per_row > 1 else None)
-                if not is_allowed and not (counts_from_zero and is_ordinal(words(label))):
-                    raise Unreadable(_OUT_OF_ORDER)
-        if per_row == 1:
-            _refuse_shuffled(names)
-        else:
-            _refuse_crossed(names, per_row)
-            for index, name in enumerate(names):
-                _refuse_misplaced_words(name, divmod(index, per_row), self._layout)
+        refuse_disorder([labels for labels, _ in entries], layout)
+        return [cell for _, body in entries for cell in self._lists.row(body, layout.size // len(entries))]
 
 
 def _trim(body: str) -> str:
     return body.strip(" \t\n").rstrip(",;").removesuffix(" and")
-
-
-def _varying(names: list[Words]) -> list[Words]:
-    """Each position at which equally long names differ, as the words that stand there."""
-    if len({len(name) for name in names}) > 1:
-        return []
-    return [column for column in zip(*names, strict=True) if len(set(column)) > 1]
-
-
-def _refuse_shuffled(names: list[Words]) -> None:
-    """Refuse s2, s1, s3 or B, A: with no labels to match, either order might be meant."""
-    varying = _varying(names)
-    if len(varying) != 1 or len(set(names)) < len(names):
-        return
-    (series,) = varying
-    if all(word.isdecimal() for word in series):
-        order = [(len(word), word) for word in series]
-    elif all(len(word) == 1 for word in series) and ord(max(series)) - ord(min(series)) < len(series):
-        order = list(series)
-    else:
-        return
-    if order != sorted(order):
-        raise Unreadable(_OUT_OF_ORDER)
-
-
-def _refuse_crossed(names: list[Words], width: int) -> None:
-    """Refuse labels of single cells unless they run row by row, with the same columns in each."""
-    if len({len(name) for name in names}) > 1:
-        raise Unreadable(_OUT_OF_ORDER)
-    varying = _varying(names)
-    if len(varying) == 1 and len(set(names)) == len(names):
-        return _refuse_shuffled(names)
-    for position, series in enumerate(varying):
-        rows = [series[start : start + width] for start in range(0, len(series), width)]
-        if all(len(set(row)) == 1 for row in rows):
-            _refuse_shuffled([row[:1] for row in rows])
-        elif len(set(rows)) == 1 and (position > 0 or len(varying) == 1):
-            _refuse_shuffled([(word,) for word in rows[0]])
-        else:
-            raise Unreadable(_OUT_OF_ORDER)
-    return None
-
-
-def _refuse_misplaced_words(name: Words, spot: tuple[int, int], layout: Layout) -> None:
-    """Refuse Q(s1, move) in the column for stay, though s1 is no label of the question."""
-    for word in name[1:]:
-        places = [layout.locate(word), layout.locate(word, column_first=True)]
-        if word.isalpha() and word != "s" and not any(place.allows(*spot) for place in places):
-            raise Unreadable(_OUT_OF_ORDER)
-
-
-def refuse_reordering(title: str, layout: Layout) -> None:
-    """Refuse a heading that is passed over, if it lists labels in another order than the question's."""
-    name = words(title)[:40]
-    pairs = [f"{one}{other}" for one, other in pairwise(name) if one.isalpha() and other.isdigit()]
-    places = [layout.locate(word, column_first=True) for word in pairs or name if not word.isdigit()]
-    for axis in zip(*places, strict=True):
-        order = [min(indices) for indices in axis if indices]
-        if order != sorted(order):
-            raise Unreadable(f"{quoted(title)} puts the labels in another order")
-    if len(pairs) > 1:
-        _refuse_shuffled([words(pair) for pair in pairs])
-    elif len(name) == max(layout.width, 2) or len(name) == layout.size:
-        _refuse_shuffled([(word,) for word in name])

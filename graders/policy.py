@@ -9,7 +9,7 @@ from .layout import Layout
 from .limits import Budget
 from .lists import CellReader
 from .options import Options
-from .table import join_boxes, read_table, write_rows
+from .table import NUMBERED_LINE, join_boxes, read_table, write_rows
 from .typed import is_empty, refuse_hedging
 from .vocabulary import plain_name, words
 
@@ -96,6 +96,8 @@ class _ActionCells(CellReader[frozenset[str]]):
             return False
         if is_empty(token) or token.lower() in ("or", "and", "/"):
             return True
+        if self._options.names is None and token.isdigit():
+            return True
         if self._options.names is None:
             self.budget.spend(25)
             return (
@@ -119,7 +121,7 @@ class _ActionCells(CellReader[frozenset[str]]):
             )
             return f"{match[1]}: " if points else match[0]
 
-        return _POINTER.sub(pointer, text)
+        return _POINTER.sub(pointer, NUMBERED_LINE.sub(r"\1: ", text))
 
     def pull_apart(self, text: str) -> list[str]:
         characters = text.strip().casefold().replace("->", "→").replace("<-", "←")

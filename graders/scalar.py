@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from .errors import Unreadable, quoted
-from .evaluation import evaluate
+from .evaluation import evaluate, to_decimal
 from .grammar import EULER, EXTREMES, FUNCTIONS, Step, parse
 from .limits import Budget
 from .numerals import NUMERAL, last_place, plain_number, read_numeral, within_range
@@ -13,7 +13,6 @@ from .statement import disagreement, read_statement
 
 WORDS = {name: name for name in FUNCTIONS | EXTREMES} | {
     "e": EULER,
-    "x": "*",
     "times": "*",
     "minus": "-",
     "negative": "-",
@@ -25,6 +24,7 @@ _NOT_FINITE = {"inf", "infinity", "infinite", "nan", "undefined"}
 _DIGITS = r"\d[\d.,]*+|\.\d++"
 _SIMPLE = rf"-?(?:{_DIGITS})(?:/\d++|%)?"
 _TWO_READINGS = [
+    (re.compile(r"0x\d+"), "hexadecimal or a product"),
     (re.compile(r"\d+·\d+"), "a decimal or a product"),
     (re.compile(r"[(\[{]-?\d+,\d+[)\]}]"), "one number or a pair"),
     (re.compile(rf"{_SIMPLE}(?:\s+[-+](?:{_DIGITS})(?:/\d++|%)?)+"), "a sum or several numbers"),
@@ -33,6 +33,7 @@ _TWO_READINGS = [
 _RANGE = re.compile(rf"({_DIGITS})-({_DIGITS})(%?)")
 _ROUNDED = re.compile(rf"[-+]? ?({NUMERAL}) ?(%?)")
 _FRACTION = re.compile(r"-?\{?\d+/\d+\}?")
+_TIMES = re.compile(r"(?<=[\d)\]}%]) ?[xX](?= ?[-\d.({])")
 _AND_A_FRACTION = re.compile(r"(?<=\d) and (?=\{?\d+/\d)")
 
 
@@ -59,13 +60,13 @@ def read_number(text: str, budget: Budget) -> Fraction:
 def _value(text: str, budget: Budget) -> Fraction:
     if "∞" in text:
         raise Unreadable("“∞” is not a finite number")
-    number, is_exact = evaluate(parse(text, _read_word, budget), {}, budget)
+    number, is_exact = evaluate(parse(_TIMES.sub("*", text), _read_word, budget), {}, budget)
     within_range(number)
-    if is_exact and number.denominator.bit_length() < 500:
-        return number
-    # Drops the error of a root, so that sqrt(1/9) is 1/3, and keeps 0.99^1000 short enough to show.
-    budget.spend(100)
-    return number.limit_denominator(10**20)
+    if not is_exact:
+        budget.spend(150)
+        return number.limit_denominator(10**20)  # Drops the error of a root, so that sqrt(1/9) is 1/3.
+    # 0.99^1000 is too long to show in full.
+    return number if number.denominator < 10**150 else Fraction(to_decimal(number))
 
 
 def _read_word(word: str) -> list[Step]:

@@ -14,7 +14,7 @@ TOKEN = re.compile(r"[^\s,;]+")
 _RELATION = re.compile(r":=|==?>?|[:≈]")
 _GROUP = re.compile(rf"(?<![\w*)'^]){GROUP}")
 _NAME_LIKE = re.compile(r"[^\W\d_](?:_?\d+|_\w+|\*?\(.*\))?")
-_WORKING = re.compile(r"\+|\*[\w(]|\d\.\d|/\d|^[-*/·^]$")
+_WORKING = re.compile(r"\+|\*\w|[\d)]\*\(|\d\.\d|/\d|^[-*/·^]$")
 _ENDS_IN_OPERATOR = re.compile(r"[+*/·^] *\Z|[\w)] - +\Z")
 _LONGEST_LABEL = 5  # In tokens.
 
@@ -76,15 +76,14 @@ def _mark_bare_labels(text: str, shape: str, layout: Layout, cells: CellReader[A
     """The text with a colon after each label that has no sign, as in "A 39 40"."""
     pieces: list[str] = []
     position = 0
-    for run in _runs_of_names(text, shape, cells):
-        label = text[run[0] : run[1]]
+    for start, end in _runs_of_names(text, shape, cells):
+        label = text[start:end]
         cells.budget.spend(25 + len(label))
         if _NAME_LIKE.fullmatch(label) or any(layout.locate(label)):
-            after = re.compile(r" *[,;\t]?").match(text, run[1])
-            if re.compile(r" +- +[\d.]").match(text, run[1]):
+            if re.match(r" +- +[\d.]", text[end:]):
                 raise Unreadable(f"the dash after {quoted(label)} could be a minus sign")
-            pieces.append(f"{text[position : run[1]]}: ")
-            position = after.end() if after else run[1]
+            pieces.append(f"{text[position:end]}: ")
+            position = end + text.startswith((",", ";", "\t", " ;"), end) + text.startswith(" ;", end)
     return "".join(pieces) + text[position:]
 
 

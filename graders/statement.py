@@ -12,16 +12,17 @@ from .typed import refuse_hedging
 T = TypeVar("T")
 
 _RELATION = re.compile(
-    r"(?:(?<![<>!])(?:==?>?|[≈→]|->)|:=?|\b(?:is|equals)\b)(?:\s*≈)?|\n(?=[^\W\d][^\n=]{0,40}=)",
+    r"(?:(?<![<>!])(?:==?>?|[≈→←]|->|<- )|:=?|\b(?:is|equals)\b)(?:\s*≈)?|\n(?=[^\W\d][^\n=]{0,40}=)",
     re.IGNORECASE,
 )
 _ITEM_LETTER = re.compile(r"\A\(?[a-h]\) +(?=[-\d.])")
 _WORDS_BEFORE = re.compile(
-    r"\A(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|so|it'?s|i (?:got|get|think)|ans(?:wer)?) +)+",
+    r"\A(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|so|it'?s|i (?:got|get|think)"
+    r"|ans|answer) +)+",
     re.IGNORECASE,
 )
 _REMARK = (
-    r"approx(?:imately|\.)?|exact(?:ly)?|rounded|points?|pts?|units?|rewards?|dollars?|steps?"
+    r"approx(?:imately|\.)?|exact(?:ly)?|rounded|i think|points?|pts?|units?|rewards?|dollars?|steps?"
     r"|(?:rounded )?(?:to )?\d (?:d\.? ?p\.?|s\.? ?f\.?|decimals?(?: places?)?)"
 )
 _WORDS_AFTER = re.compile(rf" ?\((?:{_REMARK})\)\Z|(?<=[\d%)]) (?:{_REMARK})\Z", re.IGNORECASE)

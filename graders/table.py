@@ -9,7 +9,8 @@ from .errors import Unreadable
 from .layout import Layout
 from .limits import MAX_CHARACTERS, refuse_longer
 from .lists import CellReader, ListReader
-from .placing import Placer, refuse_reordering
+from .ordering import refuse_reordering
+from .placing import Placer
 from .segments import TOKEN, find_segments
 from .typed import is_empty, plain_text
 
@@ -22,10 +23,12 @@ _PIPE_EDGE = re.compile(r"(?m)^ *\||\| *$")
 _R_INDICES = re.compile(r"\[,\d+\]|\[\d+,\]")
 _TRANSPOSE = re.compile(r"(?<=[)\]])(?:\^[({]?[Tt][)}]?|\.T|')\s*\Z")
 _ENDING = re.compile(r"(?<=[)\]}])[.;,]\s*\Z")
+_BULLET_BEFORE_LABEL = re.compile(r"(?m)^ *- (?=[^\W\d][^\n:=]{0,40}[:=])")
 _BULLET = re.compile(r"(?m)^ *- ")
 _ITEM = re.compile(r"(?m)^ *\(?(\d{1,3}|[a-zA-Z])\)[ \t]+(?=[^-+*/^]|-\S)")
 _INLINE_ITEM = re.compile(r"(?<![^\s,;])(\d{1,3}|[a-zA-Z])\) *")
-_NUMBERED_LINE = re.compile(r"(?m)^ *(\d{1,3})\.[ \t]+(?=\S)")
+NUMBERED_LINE = re.compile(r"(?m)^ *(\d{1,3})\.[ \t]+(?=\S)")
+_LINE_END = re.compile(r"[ \t,;]*\n")
 _FIELD = re.compile(r"[^\s,;](?:[^\s,;]| (?! ))*")
 
 
@@ -59,10 +62,10 @@ def read_table(text: str, layout: Layout, cells: CellReader[T]) -> tuple[T | Non
         return _only_reading(text, layout, cells)
     except Unreadable:
         # Last, because "1. 2." is also how NumPy prints two numbers.
-        numbers = _NUMBERED_LINE.findall(text)
+        numbers = NUMBERED_LINE.findall(text)
         if len(numbers) < 2 or numbers != [str(n + 1) for n in range(len(text.strip().splitlines()))]:
             raise
-        return _only_reading(_NUMBERED_LINE.sub(r"\1: ", text), layout, cells)
+        return _only_reading(NUMBERED_LINE.sub(r"\1: ", text), layout, cells)
 
 
 def _without_frame(text: str, layout: Layout) -> str:
@@ -70,7 +73,7 @@ def _without_frame(text: str, layout: Layout) -> str:
     text = _ENDING.sub("", _R_INDICES.sub("", _RULE.sub("", text)))
     if layout.width == 1:
         text = _TRANSPOSE.sub("", text)
-    text = _PIPE_EDGE.sub("", text)
+    text = _PIPE_EDGE.sub("", _BULLET_BEFORE_LABEL.sub("", text))
     text = re.sub(r"\([^()]*\)|\|", lambda match: ";" if match[0] == "|" else match[0], text)
     lines = [line for line in text.split("\n") if line.strip()]
     if len(lines) > 1 and all(map(_BULLET.match, lines)):
@@ -78,7 +81,8 @@ def _without_frame(text: str, layout: Layout) -> str:
             raise Unreadable("the dashes that start its lines could be bullets or minus signs")
         lines = [_BULLET.sub("", line) for line in lines]
     text = "\n".join(_without_pandas_index(lines, layout))
-    return (_ITEM if "(" in text else _INLINE_ITEM).sub(r"\1: ", text)
+    labelled, items = (_ITEM if "(" in text else _INLINE_ITEM).subn(r"\1: ", text)
+    return labelled if items > 1 else text
 
 
 def _without_pandas_index(lines: list[str], layout: Layout) -> list[str]:
@@ -163,9 +167,7 @@ def _find_header(names: list[tuple[int, int]], text: str, axis: Layout) -> tuple
     for skip in range(len(names) - axis.height + 1):
         run = order[skip : skip + axis.height]
         end = names[skip + axis.height - 1][1]
-        if sorted(run) == list(range(axis.height)) and (
-            line_end := re.compile(r"[ \t,;]*\n").match(text, end)
-        ):
+        if sorted(run) == list(range(axis.height)) and (line_end := _LINE_END.match(text, end)):
             return line_end.end(), run
     return None
 

@@ -46,6 +46,10 @@ def usual_spelling(name: Words) -> Words:
     return (_USUAL.get(name[0]) or _USUAL_LETTERS.get(name[0], name[0]),) if len(name) == 1 else name
 
 
+def is_direction(name: Words) -> bool:
+    return any(name == group[:1] for group in _DIRECTIONS)
+
+
 @lru_cache(maxsize=256)
 def spellings(names: tuple[str, ...]) -> dict[Words, frozenset[int]]:
     """Every spelling of these names, and which of them it could mean. Closer spellings hide looser ones."""

@@ -11,7 +11,9 @@ LINES = Path(__file__).with_name("typed-answers.jsonl").read_text(encoding="utf-
 GRADERS = {"number": Number, "vector": Vector, "matrix": Matrix, "expression": Formula, "choice_set": Choices}
 
 
-@pytest.mark.parametrize("case", map(json.loads, LINES), ids=lambda case: f"{case['kind']}-{case['fault_kind']}")
+@pytest.mark.parametrize(
+    "case", [json.loads(line) for line in LINES], ids=lambda case: f"{case['kind']}-{case['fault_kind']}"
+)
 def test_verdict(case):
     tolerance = [case["tolerance"]] if "tolerance" in case else []
     verdict = GRADERS[case["kind"]](case["key"], *tolerance).grade(case["typed"])
