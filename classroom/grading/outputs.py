@@ -1,0 +1,13 @@
+"""What `grade` writes into out/grades/."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from .changes import write_grounds
+from .results import Results
+from .score_table import write_scores
+
+Output = Callable[[Results, Path], Iterable[str] | None]
+"""Writes into the folder that becomes out/grades/. It may return notes for the instructor."""
+
+OUTPUTS: tuple[Output, ...] = (write_scores, write_grounds)

@@ -1,0 +1,113 @@
+"""What grading finds. Every output is made from these records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from ...generator.exam import Exam, Question
+from ...generator.issued import Issued
+from ...generator.papers import Item
+from ...generator.students import Student
+from ...graders import format_number
+from ...templates.marking import Marks, PartMarks
+from ...templates.rounding import rounded
+from ..responses.records import LmsRecord
+
+QuestionState = Literal["graded", "missing", "pending", "void"]
+"""A "missing" question had no response at all, and scores 0. `Question.void` says how one is void."""
+
+StudentState = Literal["graded", "pending", "absent", "dropped", "excused", "zero"]
+"""The last four gave no responses; the roster's status has settled the last three."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a person decided, in the review file or on an entry sheet."""
+
+    reading: str | None = None
+    """Text that is marked in place of what was typed."""
+    share: Fraction | None = None
+    """Of the part's points, in place of the automatic marks."""
+    note: str = ""
+    """For the staff, not for the student."""
+
+
+@dataclass(frozen=True, slots=True)
+class PartResult:
+    typed: str
+    marks: PartMarks
+    """The automatic marks: of the decision's reading, if it has one."""
+    decision: Decision | None
+    points: Fraction | None
+    """None while pending. It takes no account of voiding."""
+    out_of: Fraction
+    pending: str = ""
+    """What a person must settle."""
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionResult:
+    question: Question
+    state: QuestionState
+    points: Fraction | None
+    """None while pending, and for a question that is removed from the total."""
+    item: Item | None = None
+    """None if the variant is not known; there are then no parts or marks."""
+    parts: Mapping[str, PartResult] = field(default_factory=dict)
+    marks: Marks | None = None
+    pending: str = ""
+    lms: LmsRecord | None = None
+
+    @property
+    def out_of(self) -> Fraction:
+        return Fraction(0) if self.question.void == "remove" else self.question.points
+
+
+@dataclass(frozen=True, slots=True)
+class StudentResult:
+    student: Student
+    state: StudentState
+    questions: Mapping[str, QuestionResult] = field(default_factory=dict)
+    """By id, in the exam file's order: those that they were dealt. Empty if they gave no responses."""
+    attempt: int = 0
+    """The one that counts."""
+    known: bool = True
+    """False for someone who is on no roster, when the exam has one."""
+
+    @property
+    def total(self) -> Fraction | None:
+        """None unless it is final."""
+        if self.state not in ("graded", "zero"):
+            return None
+        return sum((result.points or 0 for result in self.questions.values()), Fraction(0))
+
+    @property
+    def out_of(self) -> Fraction:
+        """It differs between students when one question of a group is removed."""
+        return sum((result.out_of for result in self.questions.values()), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Results:
+    issued: Issued
+    students: Sequence[StudentResult]
+    """The roster in its order, then anyone else who answered."""
+    mock: bool
+    """Made from mock responses: never to be posted, nor written as a gradebook."""
+    notes: Sequence[str]
+    """What the instructor must be told: absentees, unknown students, mismatched codes."""
+
+    @property
+    def exam(self) -> Exam:
+        return self.issued.exam
+
+    @property
+    def out_of(self) -> Fraction:
+        """The most that anyone can score."""
+        return max((student.out_of for student in self.students), default=Fraction(0))
+
+
+def points_text(points: Fraction | None) -> str:
+    """As in the score table."""
+    return "" if points is None else format_number(rounded(points, 4))

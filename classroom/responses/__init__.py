@@ -1,0 +1,21 @@
+"""Response files, in any layout that is recognized, as `Response` records."""
+
+from pathlib import Path
+
+from ...templates.errors import InputError
+from ..tables import read_sheets
+from . import plain
+from .records import Context, Layout, Response
+
+LAYOUTS: tuple[Layout, ...] = (plain.read,)
+"""Tried in order, so the most particular comes first and `plain` last."""
+
+
+def read_responses(path: Path, context: Context) -> list[Response]:
+    sheets = read_sheets(path)
+    if not any(sheet.rows for sheet in sheets):
+        raise InputError(f"{path}: is empty")
+    for layout in LAYOUTS:
+        if (responses := layout(sheets, context)) is not None:
+            return list(responses)
+    raise plain.unrecognized(sheets, context)

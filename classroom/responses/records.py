@@ -1,0 +1,67 @@
+"""What every layout of response file is read into."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ...generator.issued import Issued
+from ...generator.students import Student
+from ..tables import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Respondent:
+    """Who answered, as the file has it."""
+
+    identifiers: tuple[str, ...]
+    """Ids, logins and emails, the best first. None is empty."""
+    name: str = ""
+    listed: Student | None = None
+    """As an LMS lists them, with `columns["section"]`. It fills the roster's gaps, or stands in for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class LmsRecord:
+    """What the LMS made of a question."""
+
+    question_id: str = ""
+    score: Fraction | None = None
+    """Provisional, in points."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """An answer to a question, or to one part of it. Yield one for a skipped question too."""
+
+    who: Respondent
+    place: str
+    """For messages, from `Row.place`."""
+    question: str = ""
+    """Its id. It may be left out if `code` is a variant's."""
+    part: str = ""
+    """Empty when `text` or `boxes` holds all of the question's parts."""
+    code: str = ""
+    """A variant's or paper's code, or a version's label, as typed."""
+    text: str = ""
+    boxes: Mapping[int | str, str] | None = None
+    """In place of `text`: by position from 0, or by label. "" is blank; one left out is not yet entered."""
+    score: str = ""
+    """The points that a person gave, as typed. It counts only for a part that has no key."""
+    doubt: str = ""
+    """Why a person must look at it, whatever it reads as."""
+    attempt: int = 0
+    """From 1, later ones higher; 0 where there are no attempts."""
+    lms: LmsRecord | None = None
+    mock: bool = False
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a layout may use besides the file."""
+
+    issued: Issued
+    note: Callable[[str], None]
+
+
+Layout = Callable[[Sequence[Sheet], Context], Iterable[Response] | None]
+"""Given one file's sheets: its responses, or None if the file is not of this layout."""
