@@ -23,17 +23,23 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit, click.Abort):
             raise
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
-        except ValueError as error:
-            from ..templates.errors import InputError
+        except Exception as error:
+            if message := _plain_message(error):
+                raise click.ClickException(message) from error
+            raise
 
-            if isinstance(error, InputError):
-                raise click.ClickException(str(error)) from error
-            raise
+
+def _plain_message(error: Exception) -> str | None:
+    """For a fault that the user can put right. One of ours keeps its traceback."""
+    from ..templates.authors import as_input_error
+
+    if found := as_input_error(error):
+        return str(found)
+    if isinstance(error, OSError):
+        return f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
+    return None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .building import build as build
     from .starting import init as init
+    from .starting import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
 _MODULE_OF = {
     "build": "building",
     "init": "starting",
+    "new_template": "starting",
 }
 
 

@@ -228,7 +228,7 @@ def _print_run(
 
 def _check_printable(run: PrintRun, papers: Iterable[Paper], formats: Sequence[str]) -> None:
     """Find faults in the wording and layout settings before anything is recorded as issued."""
-    from ..generator.document.wording import question_blocks, solution_blocks
+    from ..generator.document.questions import question_blocks, solution_blocks
 
     exam = run.exam
     for item in {item.question.id: item for paper in papers for item in paper.items}.values():

@@ -40,7 +40,7 @@ def check_same_class(lock: Lock, roster: Sequence[Student]) -> None:
     new = sum(student.id not in lock.students for student in roster)
     if lock.students and 2 * new > len(roster):
         raise InputError(
-            f"{new} of its {len(roster)} students are new to this exam's lock. If this is last year's folder, "
+            f"{new} of its {len(roster)} students are new to the lock. If this is last year's folder, "
             "start afresh with `bellmark init --from`. To add them to this exam, use --add-students."
         )
 

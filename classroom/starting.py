@@ -1,15 +1,17 @@
-"""`init`: start an exam's folder."""
+"""`init` and `new-template`: start an exam's folder, or an own template in it."""
 
+import re
 import shutil
 from pathlib import Path
 
 from ..generator.exam import Exam
 from ..generator.exam_file import load_exam
 from ..generator.textfile import read_text
-from ..templates.catalog import own_template_folders
+from ..templates.catalog import own_template_folders, template_names
 from ..templates.errors import InputError
 
 _STARTER = Path(__file__).with_name("starter_exam.toml")
+_STARTER_TEMPLATE = Path(__file__).with_name("starter_template")
 _IGNORED = ("exam.lock", "exam.review*.csv", "out/", ".*.busy")
 
 
@@ -31,6 +33,24 @@ def init(folder: str | Path = ".", *, source: str | Path | None = None) -> Path:
         shutil.copyfile(original, folder / name)
     target.write_text(_for_a_new_class(old) if old else _STARTER.read_text("utf-8"), "utf-8")
     _ignore_secrets(folder / ".gitignore")
+    return target
+
+
+def new_template(name: str, folder: str | Path = ".") -> Path:
+    """Write a small working template, which an exam file in `folder` can use as `name`."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
+        raise InputError(
+            f"{name!r}: a template's name is up to 40 letters, digits, - and _, as in my-problem"
+        )
+    target = Path(folder) / name
+    if name.casefold() in template_names():
+        raise InputError(f"{name!r} is a built-in template; choose another name")
+    if target.exists():
+        raise InputError(f"{target}: already exists, and is left as it is; choose another name")
+    target.mkdir(parents=True)
+    for source in _STARTER_TEMPLATE.iterdir():
+        # The Python file is shipped as text, since it is not a module of this package.
+        shutil.copyfile(source, target / source.name.removesuffix(".txt"))
     return target
 
 

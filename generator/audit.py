@@ -14,8 +14,8 @@ from ..templates.rng import Rng
 from ..templates.values import hints
 from ..templates.variant import Variant
 from .dealing import Dealer, fingerprint, plain_key, solved
+from .document.questions import question_blocks, solution_blocks
 from .document.text import to_text
-from .document.wording import question_blocks, solution_blocks
 from .exam import Question
 from .exam_file import load_exam
 from .fairness import broken_rules, describe
@@ -66,7 +66,7 @@ def audit(
             raise InputError("--set and --course are for a template; an exam file has its own")
         questions: Sequence[Question] = load_exam(path).questions
     else:
-        questions = [sample_question(path.name, pins, course, path.parent)]
+        questions = [sample_question(path, pins, course)]
     return [audit_question(question, count, seed, progress) for question in questions]
 
 
@@ -165,7 +165,8 @@ def audit_lines(report: Audit) -> Iterator[str]:
     yield f"  Distinct questions: {len(report.texts)}"
     yield f"  Distinct keys: {len(report.keys)}; the commonest is on {max(report.keys.values()) / draws:.1%}"
     rejections = sorted(report.rejections.items(), key=lambda entry: -entry[1])
-    yield f"  Draws rejected, by first rule broken: {', '.join(f'{rule} {n}' for rule, n in rejections) or 'none'}"
+    listing = ", ".join(f"{rule} {count}" for rule, count in rejections)
+    yield f"  Draws rejected, by first rule broken: {listing or 'none'}"
     yield "  Difficulty (least, median, most):"
     for measure, values in report.difficulty.items():
         yield f"    {measure}: {min(values)}, {sorted(values)[len(values) // 2]}, {max(values)}"
@@ -174,9 +175,11 @@ def audit_lines(report: Audit) -> Iterator[str]:
     for mistake, record in report.mistakes.items():
         applies, loses = len(record.credits), sum(credit < 1 for credit in record.credits)
         most = float(max(record.credits))
-        yield f"    {mistake}: loses marks on {loses} of {applies}, named on {record.named}, earns at most {most:.0%}"
+        counts = f"loses marks on {loses} of {applies}, named on {record.named}"
+        yield f"    {mistake}: {counts}, earns at most {most:.0%}"
     for guess, credits in report.lazy.items():
-        yield f"  Lazy guess {guess!r}: earns {float(sum(credits)) / len(credits):.0%} on average, at most {float(max(credits)):.0%}"
+        mean, most = float(sum(credits)) / len(credits), float(max(credits))
+        yield f"  Lazy guess {guess!r}: earns {mean:.0%} on average, at most {most:.0%}"
     for rule, reason in report.exemptions.items():
         yield f"  Cannot apply: {rule}, as {reason}"
     for fault, variants in report.faults.items():

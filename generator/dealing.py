@@ -10,6 +10,7 @@ from typing import Any
 
 from ..graders import BadKey
 from ..solvers.errors import SolverError
+from ..templates.authors import blaming_author
 from ..templates.errors import InputError
 from ..templates.problem import Problem
 from ..templates.rng import Rng
@@ -29,15 +30,17 @@ _TRIES_FOR_A_RARER_KEY = 10
 def draw_problem(question: Question, rng: Rng) -> Problem:
     """One set of numbers, not yet vetted."""
     chosen = {name: rng.choice(question.narrowed[name]) for name in sorted(question.narrowed)}
-    return question.template({**question.pinned, **chosen}, question.conventions, rng, question.home)
+    with blaming_author():
+        return question.template({**question.pinned, **chosen}, question.conventions, rng, question.home)
 
 
 def solved(problem: Problem, question: Question) -> Variant:
-    problem.check()
-    try:
-        return Variant(problem, question.marking)
-    except (SolverError, BadKey) as error:
-        raise InputError(str(error)) from error
+    with blaming_author(type(problem)):
+        try:
+            problem.check()
+            return Variant(problem, question.marking)
+        except SolverError as error:
+            raise InputError(str(error)) from error
 
 
 def fingerprint(data: Mapping[str, Any]) -> str:
@@ -110,7 +113,11 @@ class Dealer:
 
     @cached_property
     def standard(self) -> Standard:
-        return find_standard(self.question)
+        with blaming_author(self.question.template):
+            try:
+                return find_standard(self.question)
+            except (BadKey, SolverError) as error:
+                raise InputError(str(error)) from error
 
     def deal(self, rng: Rng, unlike: Container[str] = ()) -> Variant:
         """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`."""

@@ -17,17 +17,13 @@ from .papers import Item
 
 
 def sample_question(
-    template: str, pins: Mapping[str, Any] | None = None, course: str | None = None, home: Path = Path()
+    template: str | Path, pins: Mapping[str, Any] | None = None, course: str | None = None
 ) -> Question:
-    """`home` is where own templates are looked for."""
-    found = find_template(template, home)
-    return Question(
-        found.name,
-        found,
-        pinned=found.parse_params(pins or {}),
-        conventions=course_conventions(course),
-        home=home,
-    )
+    """`template` is a built-in one's name, or the path of an own template's folder."""
+    name, home = Path(template).name, Path(template).parent
+    found = find_template(name, home)
+    pinned = found.parse_params(pins or {})
+    return Question(found.name, found, pinned=pinned, conventions=course_conventions(course), home=home)
 
 
 def previews(dealer: Dealer, count: int = 1, seed: str | int | None = None) -> Iterator[Item]:
@@ -59,8 +55,8 @@ def as_json(item: Item) -> str:
 
 
 def as_text(item: Item, *, solution: bool = False) -> str:
+    from .document.questions import question_blocks, solution_blocks
     from .document.text import to_text
-    from .document.wording import question_blocks, solution_blocks
 
     variant = item.variant
     sections = [

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from .authors import OWN_MODULE_PREFIX, blaming_author
 from .errors import InputError, unknown
 from .problem import Problem
 
@@ -46,11 +47,25 @@ def _is_template(folder: Path) -> bool:
 
 
 def _own(source: Path, name: str) -> type[Problem]:
-    module = ModuleType(f"bellmark_own_{name}")
+    module = ModuleType(OWN_MODULE_PREFIX + name)
     module.__file__ = str(source)
     sys.modules[module.__name__] = module  # annotations are resolved through it
-    exec(compile(source.read_bytes(), source, "exec"), module.__dict__)
-    return _problem_in(module, name)
+    try:
+        code = compile(source.read_bytes(), source, "exec")
+    except SyntaxError as error:
+        raise InputError(f"{source}, line {error.lineno}: {error.msg}") from error
+    with blaming_author():
+        exec(code, module.__dict__)
+    template = _problem_in(module, name)
+    for parameter in template.parameters.values():
+        try:
+            _ = parameter.kind, parameter.options  # resolved now, so that a fault is told at once
+        except (KeyError, NameError, TypeError, InputError) as error:
+            cause = "it needs a type annotation" if isinstance(error, KeyError) else error
+            raise InputError(
+                f"{source}, line {parameter.line}: parameter {parameter.name}: {cause}"
+            ) from error
+    return template
 
 
 def _problem_in(module: ModuleType, name: str) -> type[Problem]:
@@ -62,5 +77,6 @@ def _problem_in(module: ModuleType, name: str) -> type[Problem]:
     if len(found) != 1:
         raise InputError(f"{module.__file__}: must define exactly one subclass of Problem, not {len(found)}")
     template = found[0]
+    template.title = getattr(template, "title", name.replace("-", " ").capitalize())
     template.name, template.folder = name, Path(str(module.__file__)).parent
     return template

@@ -119,7 +119,7 @@ class Part:
                 f"part {self.name!r} has {len(self.labels)} cells, but its answer has {len(values)}"
             )
         if self.numeric:
-            return tuple([value if isinstance(value, Fraction) else _exact(value) for value in values])
+            return tuple([value if isinstance(value, Fraction) else exactly(value) for value in values])
         if self.kind == "formula":
             return tuple(values)
         return tuple(frozenset([value] if isinstance(value, str) else value) for value in values)
@@ -156,7 +156,10 @@ class Part:
                 raise ValueError(f"part {self.name!r} is marked by a person")
 
 
-def _exact(value: object) -> Fraction:
-    if not isinstance(value, int):
-        raise TypeError(f"an answer must be an int or a Fraction, so that it is exact, not {value!r}")
+def exactly(value: object) -> Fraction:
+    """A new `Fraction` of the same value. A float is refused, since it is already inexact."""
+    if not isinstance(value, Fraction | int):
+        raise TypeError(
+            f"a step or an answer must be an int or a Fraction, so that it is exact, not {value!r}"
+        )
     return Fraction(value)

@@ -3,6 +3,7 @@
 The class is the template. An instance is one set of numbers, with each parameter as an attribute.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -47,6 +48,8 @@ class Parameter(Generic[T]):
     ) -> None:
         self.doc, self.method, self.editable = doc, method, editable
         self._options = options
+        self.line = sys._getframe(2).f_lineno
+        """Where the template declares it, through `option`, `one_of` or `drawn`."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._owner, self.name = owner, name
@@ -169,14 +172,14 @@ class Problem:
     # What every template writes.
 
     def parts(self) -> Sequence[Part]:
-        raise NotImplementedError
+        raise NotImplementedError("a template needs a parts method")
 
     def solve(self, carry: Carry) -> Solution:
         """Pass each value that later steps build on through `carry`, and go on with what it returns.
 
         An answer cell that holds such a value, as returned, gets follow-through.
         """
-        raise NotImplementedError
+        raise NotImplementedError("a template needs a solve method")
 
     # What a template may add.
 

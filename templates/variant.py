@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import cycle, islice
 
 from ..graders import Cell, Grader
-from .parts import Cells
+from .parts import Cells, exactly
 from .problem import Answers, Mistake, Problem
 from .rounding import honest_carries, round_up, rounded
 
@@ -43,13 +43,16 @@ class Variant:
         self.steps: list[Fraction] = []
         """The values that the solver carried, in order."""
         self.solution = problem.solution = problem.solve(self._record_step)
+        for name, part in self.parts.items():
+            if part.labels and name not in self.solution.answers:
+                raise ValueError(f"solve gives no answer for the part {name!r}")
         self.key: Sheet = {
             name: part.cells_of(self.solution.answers.get(name)) for name, part in self.parts.items()
         }
 
     def _record_step(self, value: Fraction) -> Fraction:
         # A fresh object per step, so that identity tells which cell holds which step.
-        self.steps.append(Fraction(value))
+        self.steps.append(exactly(value))
         return self.steps[-1]
 
     @cached_property

@@ -1,0 +1,63 @@
+import pytest
+
+from bellmark.classroom import build, new_template
+from bellmark.generator.audit import audit
+from bellmark.templates.errors import InputError
+from bellmark.templates.marking import mark
+from support.templates import variants
+
+
+@pytest.fixture
+def savings(tmp_path):
+    return new_template("savings", tmp_path)
+
+
+def test_the_starter_passes_the_audit(savings):
+    (report,) = audit(savings, count=100)
+    assert not report.faults
+    assert len(report.texts) == 100
+
+
+def test_it_gets_follow_through_with_no_wiring(savings):
+    (variant,) = variants(savings, 1, {"percent": 10, "opening": 1000, "deposit": 100})
+    assert mark(variant, {"balances": "1100, 1310, 1541"}).parts["balances"].outcomes == [
+        "wrong",
+        "follows",
+        "follows",
+    ]
+
+
+def test_the_exam_beside_it_uses_it_by_name(savings):
+    exam = savings.parent / "exam.toml"
+    exam.write_text('[[questions]]\ntemplate = "savings"\n')
+    built = build(exam, variants=2, to="html")
+    assert "An account opens" in (built.folder / "students" / "V1.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "line_with", "cause"),
+    [
+        ("problem.py", "100 * rng.number(2, 90)", "100 * rng.nomber(2, 90)", "rng.nomber", "AttributeError"),
+        ("problem.py", "YEARS = 3", "YEARS = = 3", "YEARS = =", "invalid syntax"),
+        ("problem.py", "YEARS = 3", "YEARS = three", "YEARS = three", "NameError"),
+        ("problem.py", "percent: Fraction =", "percent =", "percent =", "needs a type annotation"),
+        ("problem.py", "self.percent / 100) +", "self.percent / 100.0) +", "100.0", "int or a Fraction"),
+        ("problem.py", "balances[1:]}", "balances}", "def solve", "has 3 cells"),
+        ("problem.py", '{"balances": balances[1:]}', '{"balance": 1}', "def solve", "no answer for the part"),
+        ("problem.py", "gain = self.opening", "gain = 1 / 0 + self.opening", "1 / 0", "ZeroDivisionError"),
+        ("question.md", "<< deposit >>", "<< deposits >>", "deposits", "deposits"),
+    ],
+)
+def test_a_fault_names_the_authors_file_and_line(savings, file, old, new, line_with, cause):
+    source = (savings / file).read_text().replace(old, new)
+    (savings / file).write_text(source)
+    line = next(number for number, text in enumerate(source.splitlines(), 1) if line_with in text)
+    with pytest.raises(InputError, match=f"{file}, line {line}: .*{cause}"):
+        audit(savings, count=2)
+
+
+def test_it_never_overwrites(savings):
+    with pytest.raises(InputError, match="already exists"):
+        new_template("savings", savings.parent)
+    with pytest.raises(InputError, match="built-in"):
+        new_template("move-stay", savings.parent)
