@@ -14,6 +14,7 @@ MAX_NESTING = 30
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _COMMAND = re.compile(r"\\(?:(begin|end)\s*\{([^{}]*)\}|([A-Za-z]+)|(.))|([%#$])", re.DOTALL)
+_ROW_GAP = re.compile(r"\\\\\[\s*-?[\d.]+\s*(?:pt|mm|cm|em|ex)\s*\]")
 _ENVIRONMENT = re.compile(r"\\begin\{.*\\end\{", re.DOTALL)
 _AS_ALIGNED = {"align": "aligned", "align*": "aligned", "split": "aligned", "gather*": "gathered"}
 _TEXT_ESCAPES = str.maketrans(
@@ -52,7 +53,7 @@ def portable(tex: str) -> str:
         raise MathError(tex, f"{match[0]} is not supported", match[0])
 
     # A blank line ends a paragraph in LaTeX, which math may not do.
-    return re.sub(r"\s+", " ", _COMMAND.sub(checked, tex))
+    return re.sub(r"\s+", " ", _COMMAND.sub(checked, _ROW_GAP.sub(r"\\\\ ", tex)))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,17 @@
+"""A LaTeX file per paper and per set of solutions. Each names its engine on its first line."""
+
+from pathlib import Path
+
+from ..document.handout import handouts
+from ..papers import PrintRun
+from ..typesetting.glyphs import NameCheck
+from ..typesetting.latex import LatexWriter
+
+
+def write(run: PrintRun, folder: Path) -> None:
+    names = NameCheck()
+    for _, handout, path in handouts(run, folder, ".tex", "LaTeX"):
+        # The name stays in the file, which looks for a font wherever it is compiled.
+        names.printable(handout)
+        path.write_bytes(LatexWriter(handout, path.parent).source().encode())
+    names.report(run.note, "LaTeX files, if compiled here,")

@@ -1,0 +1,107 @@
+"""A PDF per paper and per set of solutions, and merged files for the printer. No TeX is needed."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typst
+
+from ...templates.errors import InputError, unknown
+from .. import typesetting
+from ..document.handout import handouts
+from ..filenames import safe_names
+from ..papers import Paper, PrintRun
+from ..typesetting.glyphs import NameCheck, fonts, unprintable
+from ..typesetting.merging import merge
+from ..typesetting.typst import TypstWriter
+
+_MOST_THREADS = 6
+_MERGED = "all-exams"
+
+
+def write(run: PrintRun, folder: Path) -> None:
+    stacks = _stacks(run)
+    printed: dict[str, list[Path]] = {}
+    names = NameCheck()
+    with TemporaryDirectory(dir=folder) as scratch, _Press(Path(scratch), run.exam.path) as press:
+        for paper, handout, path in handouts(run, folder, ".pdf", "PDF"):
+            press.submit(TypstWriter(names.printable(handout), press.root).source(), path)
+            if not handout.is_solutions:
+                printed.setdefault(stacks[paper.code], []).append(path)
+    for stack, paths in printed.items():
+        merge(paths, folder / "students" / f"{stack}.pdf")
+    names.report(run.note, "PDFs")
+
+
+def _stacks(run: PrintRun) -> Mapping[str, str]:
+    """Paper code → the name of the merged file that it goes in."""
+    column = (run.exam.split_by or "").strip().lower()
+    if not column:
+        return {paper.code: _MERGED for paper in run.papers}
+    students = [paper.student for paper in run.papers if paper.student]
+    headers = {header for student in students for header in student.columns}
+    if headers and column not in headers:
+        raise InputError(f"{run.exam.path}: split_by: {unknown('roster column', column, sorted(headers))}")
+    spellings: dict[str, str] = {}
+
+    def stack(paper: Paper) -> str:
+        if paper.student is None:
+            return "spares" if paper.kind == "spare" else "versions"
+        value = " ".join(paper.student.columns.get(column, "").split()) or f"no {column}"
+        return spellings.setdefault(value.casefold(), value)
+
+    values = {paper.code: stack(paper) for paper in run.papers}
+    # Spaces are usual in a room's name, and need no more than a hyphen unless that makes two alike.
+    distinct = set(values.values())
+    hyphened = {value: value.replace(" ", "-") for value in distinct}
+    if len(set(hyphened.values())) < len(distinct):
+        hyphened = {value: value for value in distinct}
+    names = safe_names(hyphened.values())
+    return {code: f"{_MERGED}-{names[hyphened[value]]}" for code, value in values.items()}
+
+
+class _Press:
+    """Compiles on threads, which Typst lets run side by side. Only a few sources wait at a time."""
+
+    def __init__(self, root: Path, exam: Path) -> None:
+        self.root, self._exam = root, exam
+        (root / "paper.typ").write_bytes((files(typesetting) / "paper.typ").read_bytes())
+        self._fonts = fonts()
+        self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        self._pool = ThreadPoolExecutor(self._threads)
+        self._waiting: deque[Future[None]] = deque()
+        self._local = threading.local()
+
+    def __enter__(self) -> "_Press":
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            while self._waiting and error is None:
+                self._waiting.popleft().result()
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+
+    def submit(self, source: str, path: Path) -> None:
+        if lacking := unprintable(source):
+            listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:5])
+            raise InputError(
+                f"{self._exam}: no font on this machine can print {listed}; install one, or reword"
+            )
+        self._waiting.append(self._pool.submit(self._compile, source, path))
+        if len(self._waiting) > 2 * self._threads:
+            self._waiting.popleft().result()
+
+    def _compile(self, source: str, path: Path) -> None:
+        if not hasattr(self._local, "compiler"):
+            self._local.compiler = typst.Compiler(root=self.root, font_paths=self._fonts)
+        try:
+            pdf = self._local.compiler.compile(source.encode(), root=self.root, timestamp=0)
+        except typst.TypstError as error:
+            raise InputError(f"{self._exam}: {path.name} could not be set: {error.message}") from error
+        path.write_bytes(pdf)

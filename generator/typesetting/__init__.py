@@ -1,0 +1,1 @@
+"""The document tree as Typst and as LaTeX, and what it takes to print those."""

@@ -1,0 +1,133 @@
+// The look of a printed paper. typst.py writes the calls.
+
+#let muted = luma(80)
+#let right-ink = rgb("#17633a")
+#let small(body) = text(0.85em, muted, body)
+#let code-of(code) = text(font: "DejaVu Sans Mono", 0.9em, black, tracking: 0.04em, code)
+
+#let paper(title, holder, code, size, points, body) = {
+  set document(title: title)
+  set text(points, lang: "en", hyphenate: false, ligatures: false)
+  set par(leading: 0.6em, spacing: 0.95em)
+  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: text(calc.max(9pt, points * 0.7), muted, grid(
+    columns: (1fr, auto, auto),
+    column-gutter: 2em,
+    // Each is boxed, so that a name written from right to left does not swap places with the id.
+    holder.map(box).join(" · "),
+    [Paper #code-of(code)],
+    context [Page #here().page() of #counter(page).final().first()],
+  )))
+  body
+}
+
+#let front(title, summary, fields, code) = {
+  block(below: 0.8em, text(1.75em, weight: "bold", title))
+  block(text(muted, summary))
+  let value(body) = if body == "" { block(width: 100%, height: 1.5em, stroke: (bottom: 0.5pt)) } else { text(1.15em, body) }
+  block(above: 1.4em, below: 1.5em, grid(
+    columns: if fields.len() == 2 { (2fr, 1fr, auto) } else { (1fr,) * fields.len() + (auto,) },
+    column-gutter: 1.6em,
+    row-gutter: 0.6em,
+    ..fields.map(field => small(field.first())), small[Paper code],
+    ..fields.map(field => value(field.last())), text(1.15em, code-of(code)),
+  ))
+}
+
+#let question(title, points, id, code) = block(
+  sticky: true, breakable: false, above: 1.8em, below: 1.1em, width: 100%, stroke: (top: 0.9pt), inset: (top: 0.75em),
+  {
+    show heading: it => text(weight: "bold", it.body)
+    show heading: set text(0.84em)
+    grid(
+      columns: (1fr, auto), column-gutter: 1em, align: bottom,
+      heading(title), text(0.92em, muted)[#text(black, points) · #id · code #code-of(code)],
+    )
+  },
+)
+
+#let together(..pieces) = {
+  let pieces = pieces.pos()
+  for piece in pieces.slice(0, -1) { block(sticky: true, width: 100%, piece) }
+  pieces.last()
+}
+
+#let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
+#let solution-heading = subheading(2, text(right-ink)[Solution])
+#let quoted(body) = block(inset: (left: 1em, y: 0.2em), stroke: (left: 1.5pt + luma(200)), body)
+#let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), body)
+
+#let shrunk(body, factor) = if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) }
+
+// Made smaller if it is wider or taller than the page.
+#let fitted(body) = layout(room => {
+  let size = measure(body)
+  let factor = calc.min(1, room.width / calc.max(size.width, 1pt))
+  if factor == 1 { body } else { shrunk(box(width: size.width, body), factor) }
+})
+
+#let drawing(body, width, height, zoom, alt) = figure(
+  alt: alt, shrunk(body, calc.min(zoom, 170mm / width, 200mm / height)),
+)
+
+#let picture(body) = layout(room => {
+  let size = measure(body)
+  let factor = calc.min(1, room.width / size.width, 110mm / size.height)
+  align(center, box(width: size.width * factor, height: size.height * factor, body))
+})
+
+#let data(alignments, header, cells) = {
+  let body = table(
+    columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.4em } else { 0.8em }, y: 0.36em),
+    table.hline(stroke: 0.8pt),
+    ..if header != () { (table.header(..header.map(strong)), table.hline(stroke: 0.4pt)) },
+    ..cells,
+    table.hline(stroke: 0.8pt),
+  )
+  block(width: 100%, breakable: cells.len() > 12 * alignments.len(), align(center, if alignments.len() > 8 { fitted(body) } else { body }))
+}
+
+#let answer(prompt, body) = block(breakable: false, above: 1.1em, width: 100%, {
+  block(below: 0.7em, prompt)
+  body
+})
+
+// A key's box is as wide as the key; an empty one is big enough to write in.
+#let field(key, width, height: 2.5em) = if key == none {
+  block(width: width, height: height, stroke: 0.6pt, radius: 2pt)
+} else {
+  block(stroke: 0.6pt + right-ink, fill: rgb("#eaf6ee"), radius: 2pt, inset: (x: 0.9em, y: 0.7em), key)
+}
+
+#let labelled(cell, width, ..size) = {
+  let (label, key) = cell
+  if label == "" { field(key, width, ..size) } else { stack(spacing: 0.4em, small(label), field(key, width, ..size)) }
+}
+
+#let row-boxes(cells) = par(leading: 0.8em, cells.map(cell => box(labelled(cell, if cells.len() == 1 { 11em } else { 6.4em }))).join(h(0.6em, weak: true) + sym.zws))
+#let wide-boxes(cells) = labelled(cells.first(), 100%, height: 3.6em)
+#let open-box(height) = field(none, 100%, height: height)
+
+#let matrix-boxes(rows, columns, keys) = fitted(grid(
+  columns: columns.len() + 1, gutter: 0.4em, align: center + horizon,
+  [], ..columns.map(small),
+  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(key => field(key, 6.4em)))).flatten(),
+))
+
+#let map-boxes(columns, cells) = fitted(grid(
+  columns: columns, gutter: 0.5em, align: bottom,
+  ..cells.map(cell => if cell == none { block(width: 5em, height: 2.2em, radius: 2pt, fill: luma(210)) } else { labelled(cell, 5em) }),
+))
+
+#let options(single, options) = {
+  let tick(chosen) = box(
+    width: 0.9em, height: 0.9em, baseline: 0.12em, stroke: 0.6pt, radius: if single { 50% } else { 0pt }, fill: if chosen { right-ink },
+  )
+  if options.all(((name, body, chosen)) => body == none) {
+    par(leading: 0.9em, options.map(((name, body, chosen)) => box(tick(chosen) + h(0.5em) + name)).join(h(1.8em, weak: true) + sym.zws))
+  } else {
+    grid(
+      columns: (auto, 1fr), column-gutter: 0.7em, row-gutter: 0.8em,
+      ..options.map(((name, body, chosen)) => (tick(chosen) + h(0.6em) + strong(name), box(height: 0.78em) + body)).flatten(),
+    )
+  }
+}

@@ -1,0 +1,166 @@
+"""A handout as Typst source, for the functions in paper.typ. Users' text is written only as strings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...templates.figure import Figure, Image
+from ..document.handout import LARGE_PRINT_POINTS, Handout, Section
+from ..document.text import inline_text
+from ..document.tree import (
+    Block,
+    Blocks,
+    Box,
+    Boxes,
+    Code,
+    CodeBlock,
+    Heading,
+    Inline,
+    Inlines,
+    LineBreak,
+    Link,
+    Listing,
+    Math,
+    Options,
+    Paragraph,
+    Quote,
+    Rule,
+    Styled,
+    Tabular,
+)
+from ..figures.typst import string, to_typst
+from .images import saved
+from .typst_math import typst_math
+
+_USUAL_POINTS = 11
+_SURE_TO_FIT = 900
+"""Characters in a line of math, times points of type: shorter formulas are not measured, which takes time."""
+
+
+def _array(items: Iterable[str]) -> str:
+    return f"({''.join(f'{item},' for item in items)})"
+
+
+def _content(pieces: Iterable[str]) -> str:
+    return "{" + (";".join(pieces) or "[]") + "}"
+
+
+@dataclass
+class TypstWriter:
+    handout: Handout
+    root: Path
+    """The folder that Typst reads: pictures are saved there."""
+
+    @property
+    def _points(self) -> int:
+        return LARGE_PRINT_POINTS if self.handout.large_print else _USUAL_POINTS
+
+    def source(self) -> str:
+        handout = self.handout
+        fields = _array(_array(map(string, field)) for field in handout.fields)
+        summary = " · ".join(filter(None, (handout.label, handout.summary)))
+        holder = _array(map(string, filter(None, (handout.name, handout.id, handout.label))))
+        pieces = [
+            'import "/paper.typ": *',
+            f"show: paper.with({string(handout.title)},{holder},{string(handout.code)},"
+            f'"{"a4" if handout.paper == "a4" else "us-letter"}",{self._points}pt)',
+            f"front({string(handout.title)},{string(summary)},{fields},{string(handout.code)})",
+            f"{self._blocks(handout.cover)};pagebreak()" if handout.cover else "",
+            self._blocks(handout.instructions),
+            *map(self._section, handout.sections),
+        ]
+        return "#{\n" + "\n".join(pieces) + "\n}"
+
+    def _section(self, section: Section) -> str:
+        details = ",".join(map(string, (section.heading, section.points, section.id, section.code)))
+        if not section.answers:
+            solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else ""
+            return f"question({details});{self._blocks(section.wording)};{solution}"
+        # Each piece sticks to the next, which keeps the question on one page unless it is longer than that.
+        pieces = [self._block(block) for block in section.wording]
+        pieces += [f"block(height:{section.space:g}cm)"] if section.space else []
+        pieces += [self._block(answer, section.box_height) for answer in section.answers]
+        return f"question({details});together({','.join(pieces)})"
+
+    def _blocks(self, blocks: Blocks) -> str:
+        return _content(map(self._block, blocks))
+
+    def _block(self, node: Block, box_height: float = 0) -> str:
+        match node:
+            case Paragraph():
+                return f"par({self._inlines(node.content)})"
+            case Math():
+                equation = f"$ {typst_math(node.mathml)} $"
+                return f"fitted({equation})" if self._may_overflow(node) else equation
+            case Boxes():
+                return f"answer({self._inlines(node.prompt)},{self._boxes(node, box_height)})"
+            case Options():
+                return f"answer({self._inlines(node.prompt)},{self._options(node)})"
+            case Tabular():
+                return self._table(node)
+            case Figure():
+                size = f"{node.width:g}pt,{node.height:g}pt,{self._points / _USUAL_POINTS:g}"
+                return f"drawing({to_typst(node)},{size},{string(node.alt)})"
+            case Image():
+                return f"picture(image({string('/' + saved(node, self.root))},alt:{string(node.alt)}))"
+            case Heading():
+                return f"subheading({node.level},{self._inlines(node.content)})"
+            case Listing():
+                items = ",".join(map(self._blocks, node.items))
+                return f"list({items})" if node.start is None else f"enum(start:{node.start},{items})"
+            case Quote():
+                return f"quoted({self._blocks(node.blocks)})"
+            case CodeBlock():
+                return f"raw(block:true,{string(node.text.expandtabs(4))})"
+            case Rule():
+                return "line(length:100%,stroke:0.4pt)"
+
+    def _may_overflow(self, math: Math) -> bool:
+        return max(map(len, math.tex.split("\\\\"))) * self._points > _SURE_TO_FIT or "matrix" in math.tex
+
+    def _inlines(self, inlines: Inlines) -> str:
+        return _content(map(self._inline, inlines))
+
+    def _inline(self, node: Inline) -> str:
+        match node:
+            case str():
+                return string(node)
+            case Math():
+                return f"${typst_math(node.mathml)}$"
+            case Styled():
+                return f"{'emph' if node.style == 'em' else 'strong'}({self._inlines(node.content)})"
+            case Code():
+                return f"raw({string(node.text)})"
+            case Link():
+                address = "" if inline_text(node.content) == node.url else f" ({node.url})"
+                return self._inlines([*node.content, address])
+            case LineBreak():
+                return "linebreak()"
+
+    def _table(self, node: Tabular) -> str:
+        header = _array(map(self._inlines, node.header))
+        cells = _array(self._inlines(cell) for row in node.rows for cell in row)
+        return f"data({_array(node.alignments)},{header},{cells})"
+
+    def _key(self, box: Box) -> str:
+        return "none" if box.key is None else self._inlines(box.key)
+
+    def _boxes(self, node: Boxes, height: float) -> str:
+        boxes = [box for row in node.rows for box in row]
+        if node.layout == "open":
+            return f"open-box({height:g}cm)"
+        if node.layout == "matrix":
+            names = f"{_array(map(string, node.part.rows))},{_array(map(string, node.part.columns))}"
+            return f"matrix-boxes({names},{_array(self._key(box) for box in boxes if box)})"
+        cells = _array(f"({string(box.label)},{self._key(box)})" if box else "none" for box in boxes)
+        if node.layout == "map":
+            return f"map-boxes({len(node.rows[0])},{cells})"
+        return f"{node.layout}-boxes({cells})"
+
+    def _options(self, node: Options) -> str:
+        options = _array(
+            f"({string(option.name)},{self._inlines(option.text) if option.text else 'none'},"
+            f"{str(option.chosen).lower()})"
+            for option in node.options
+        )
+        return f"options({str(node.part.single).lower()},{options})"
