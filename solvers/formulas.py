@@ -7,6 +7,7 @@ at most n. So the first few of them fix V(s) as a ratio of polynomials, with no 
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import zip_longest
+from math import lcm
 from typing import NamedTuple
 
 from .errors import SolverError
@@ -32,11 +33,13 @@ class Ratio(NamedTuple):
 
     def text(self, symbol: str = "gamma") -> str:
         """As one would type it: (1 + 2*gamma)/(1 - gamma^2)."""
-        top = polynomial_text(self.numerator, symbol)
         if self.denominator == (1,):
-            return top
-        top = f"({top})" if " " in top or "/" in top else top
-        return f"{top}/({polynomial_text(self.denominator, symbol)})"
+            return polynomial_text(self.numerator, symbol)
+        scale = lcm(*(coefficient.denominator for part in self for coefficient in part))
+        top, bottom = (
+            polynomial_text([scale * coefficient for coefficient in part], symbol) for part in self
+        )
+        return f"({top})/({bottom})" if " " in top else f"{top}/({bottom})"
 
 
 def value_formulas(mdp: MDP, policy: Policy) -> dict[str, Ratio]:

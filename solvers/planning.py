@@ -118,6 +118,13 @@ def policy_values(mdp: MDP, policy: Policy, carry: Carry = exact) -> Values:
     return {s: carry(v.get(s, ZERO)) for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
 
 
+def starting_policy(mdp: MDP) -> dict[str, str]:
+    """A policy from which policy iteration is sure to reach the optimum, even with discount 1."""
+    if mdp.discount == 1:
+        return undiscounted.finite_policy(mdp)
+    return {s: max(row, key=lambda a: row[a].reward) for s, row in mdp.effects.items()}
+
+
 def optimal(mdp: MDP) -> Solution:
     """The optimum, by exact policy iteration."""
     policy, v = _starting_point(mdp)
@@ -145,7 +152,7 @@ def policy_iteration(
 
     A tie keeps the current action if that is among the best, else takes the first of them.
     Each round carries every V, then every Q. With discount 1 and a loop that pays nothing, the
-    method can stop short of `optimal`.
+    method can stop short of `optimal` unless it begins at `starting_policy`.
     """
     done: list[Round] = []
     current = {s: action for s, action in policy.items() if s not in mdp.terminal}
@@ -227,10 +234,7 @@ def _improve(policy: Mapping[str, str], best: BestActions) -> dict[str, str]:
 
 
 def _starting_point(mdp: MDP) -> tuple[dict[str, str], Values]:
-    if mdp.discount == 1:
-        policy = undiscounted.finite_policy(mdp)
-    else:
-        policy = {s: max(row, key=lambda a: row[a].reward) for s, row in mdp.effects.items()}
+    policy = starting_policy(mdp)
     if len(policy) > _LARGE:
         from .float_guess import guess_policy
 

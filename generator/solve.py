@@ -1,0 +1,169 @@
+"""Solving an instructor's own MDP: the Python call behind `bellmark solve`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import lcm, log10
+from pathlib import Path
+
+from ..solvers.epsilon_greedy import greedy_actions
+from ..solvers.formulas import Ratio, q_formulas, value_formulas
+from ..solvers.mdp import MDP, Exact
+from ..solvers.planning import (
+    Round,
+    Solution,
+    Sweep,
+    optimal,
+    optimal_sweeps,
+    policy_iteration,
+    policy_sweeps,
+    policy_values,
+    q_values,
+    starting_policy,
+)
+from ..solvers.switches import Switch, discount_switches, reward_switches
+from ..templates.errors import InputError, located
+from ..templates.values import parse
+from .mdp_file import MDPFile, blaming, read_mdp
+
+MAX_HORIZON = 1000
+MAX_SWEEP_TERMS = 250_000
+MAX_DIGITS = 20_000
+MAX_STATES_IN_STEPS = 100
+MAX_STATES_IN_FORMULAS = 40
+MAX_STATES_IN_DISCOUNT_SWITCHES = 20
+MAX_STATES_IN_REWARD_SWITCHES = 100
+_DIGITS_PER_STATE = 10  # what the limits on states allow for
+
+
+@dataclass(frozen=True)
+class Solved:
+    """`solution.policy` has the actions of highest Q: for a given policy, what improvement would pick.
+
+    The fields after `sweeps` are empty or None unless they were asked for.
+    """
+
+    file: MDPFile
+    solution: Solution
+    sweeps: list[Sweep]
+    steps: bool = False
+    rounds: list[Round] | None = None
+    v_formulas: dict[str, Ratio] | None = None
+    q_formulas: dict[str, dict[str, Ratio]] | None = None
+    discount_switches: list[Switch] | None = None
+    reward_switches: list[Switch] | None = None
+
+
+def solve_file(
+    path: Path | str,
+    *,
+    horizon: int | None = None,
+    discount: Exact | float | None = None,
+    steps: bool = False,
+    formulas: bool = False,
+    switches: bool = False,
+    reward_range: tuple[Exact | float, Exact | float] | None = None,
+) -> Solved:
+    """The optimum of the MDP in a file, or the value of the policy that the file gives.
+
+    Raises `InputError` for a faulty file, a problem with no answer, or one beyond the limits.
+    """
+    if horizon is not None and (formulas or switches or reward_range):
+        raise InputError("formulas and switch points are for an infinite horizon: leave out the horizon")
+    with located("discount"):
+        exact_discount = parse(Fraction | None, discount)
+    with located("reward range"):
+        bounds = parse(tuple[Fraction, Fraction] | None, reward_range)
+    file = read_mdp(Path(path), exact_discount)
+    with blaming(path):
+        if steps:
+            _limit_states(file, MAX_STATES_IN_STEPS, "worked steps")
+        solved = _for_ever(file, steps) if horizon is None else _over_horizon(file, horizon, steps)
+        if formulas:
+            solved = _with_formulas(solved)
+        if switches:
+            _limit_states(file, MAX_STATES_IN_DISCOUNT_SWITCHES, "switch points in the discount")
+            solved = replace(solved, discount_switches=discount_switches(file.mdp))
+        if bounds:
+            _limit_states(file, MAX_STATES_IN_REWARD_SWITCHES, "switch points in the reward")
+            with blaming(f"for a step reward between {bounds[0]} and {bounds[1]}"):
+                solved = replace(solved, reward_switches=reward_switches(_with_step_reward(file), *bounds))
+    return solved
+
+
+def _for_ever(file: MDPFile, steps: bool) -> Solved:
+    mdp = file.mdp
+    _limit_digits(_equation_digits(file) + len(mdp.effects) * log10(mdp.discount.denominator), MAX_DIGITS)
+    if file.policy is not None:
+        v = policy_values(mdp, file.policy)
+        return Solved(file, _looking_ahead(mdp, v, v), [], steps)
+    solution = optimal(mdp)
+    return Solved(file, solution, [], steps, policy_iteration(mdp, starting_policy(mdp)) if steps else None)
+
+
+def _over_horizon(file: MDPFile, horizon: int, steps: bool) -> Solved:
+    mdp = file.mdp
+    terms = sum(len(effect.outcomes) for row in mdp.effects.values() for effect in row.values())
+    longest = min(MAX_HORIZON, MAX_SWEEP_TERMS // terms)
+    if not 1 <= horizon <= longest:
+        raise InputError(f"with {terms} transitions the horizon must be from 1 to {longest}, not {horizon}")
+    _limit_digits(horizon * (_digits(file, mdp.effects) + log10(mdp.discount.denominator)), MAX_DIGITS)
+    if file.policy is None:
+        sweeps = optimal_sweeps(mdp, horizon)
+        return Solved(file, Solution(sweeps[-1].v, sweeps[-1].q, sweeps[-1].policy), sweeps, steps)
+    sweeps = policy_sweeps(mdp, file.policy, horizon)
+    later = sweeps[-2].v if horizon > 1 else dict.fromkeys(mdp.states, Fraction(0))
+    return Solved(file, _looking_ahead(mdp, sweeps[-1].v, later), sweeps, steps)
+
+
+def _looking_ahead(mdp: MDP, v: dict[str, Fraction], later: dict[str, Fraction]) -> Solution:
+    q = q_values(mdp, later)
+    return Solution(v, q, {state: greedy_actions(row) for state, row in q.items()})
+
+
+def _with_formulas(solved: Solved) -> Solved:
+    file = solved.file
+    _limit_states(file, MAX_STATES_IN_FORMULAS, "formulas")
+    policy = file.policy or {state: best[0] for state, best in solved.solution.policy.items()}
+    return replace(
+        solved, v_formulas=value_formulas(file.mdp, policy), q_formulas=q_formulas(file.mdp, policy)
+    )
+
+
+def _with_step_reward(file: MDPFile) -> Callable[[Fraction], MDP]:
+    mdp, grid = file.mdp, file.grid
+    if grid is not None:
+        return lambda x: replace(grid, step_reward=x).mdp(mdp.discount)
+    rows = [(s, a, o) for s, row in mdp.effects.items() for a, effect in row.items() for o in effect.outcomes]
+    return lambda x: MDP.of(
+        [(s, a, o.next, o.probability, o.reward + x) for s, a, o in rows], mdp.discount, mdp.terminal
+    )
+
+
+def _limit_states(file: MDPFile, limit: int, what: str) -> None:
+    states = len(file.mdp.effects)
+    if states > limit:
+        raise InputError(f"{what} are limited to {limit} states that are not terminal; there are {states}")
+    _limit_digits(_equation_digits(file), limit * _DIGITS_PER_STATE)
+
+
+def _equation_digits(file: MDPFile) -> float:
+    return sum(_digits(file, [state]) for state in file.mdp.effects)
+
+
+def _digits(file: MDPFile, states: Iterable[str]) -> float:
+    """How many digits one step from these states can add to a denominator."""
+    moves, choices = set(), set()
+    for state in states:
+        moves |= {o.probability.denominator for e in file.mdp.effects[state].values() for o in e.outcomes}
+        if file.policy and not isinstance(choice := file.policy[state], str):
+            choices |= {p.denominator for p in choice.values()}
+    return log10(lcm(*moves) * lcm(*choices))
+
+
+def _limit_digits(estimate: float, limit: int) -> None:
+    if estimate > limit:
+        raise InputError(
+            f"the exact answer could need {estimate:.0f} digits, and the limit is {limit}; "
+            "use shorter probabilities, fewer states or a shorter horizon"
+        )
