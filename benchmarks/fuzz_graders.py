@@ -90,9 +90,11 @@ def timed(grader: Grader, text: str) -> float:
 
 
 def check_reading(grader: Grader, text: str) -> None:
-    verdict = grader.grade(text)
-    if verdict.read_as and len(verdict.read_as) < 400:
-        assert grader.grade(verdict.read_as).read_as == verdict.read_as, f"read as {verdict.read_as!r}"
+    if grader.grade(text).status == "unreadable":
+        return
+    written = grader.write(grader.read(text))
+    if len(written) < 400:  # Longer ones may pass the limits on size.
+        assert grader.write(grader.read(written)) == written, f"read as {written!r}"
 
 
 def main(seconds: float = 600, seed: float = 0) -> int:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from .errors import Unreadable
+from .errors import Unreadable, quoted
 from .grader import Grader
 from .limits import MAX_VALUE_CHARACTERS, Budget, refuse_longer
 from .options import Options
@@ -61,7 +61,7 @@ class Choices(Grader):
         except Unreadable:
             names_an_option = False
         if names_an_option:
-            raise Unreadable("it is unclear whether the option before the label's sign is chosen")
+            raise Unreadable(f"{quoted(label[0])} could choose that option or comment on it")
         refuse_hedging(label[1])
         return text[label.end() :].strip()
 

@@ -50,7 +50,7 @@ class Formula(Grader):
         self, key: str, *, aliases: Mapping[str, str] | None = None, symbols: Iterable[str] = ()
     ) -> None:
         try:
-            expression = _from_key(key)
+            expression = _checked_key(key)
         except Unreadable as error:
             raise BadKey(f"the formula {key!r} cannot be a key: {error.cause}") from None
         self.key = (expression.text,)
@@ -80,13 +80,13 @@ class Formula(Grader):
         return (expression.text,)
 
     def _parse(self, text: str, budget: Budget) -> _Expression:
-        return _expression(parse(text, self._notation.read_word, budget), budget)
+        return _checked(_expression(parse(text, self._notation.read_word, budget), budget), budget)
 
     def accepts(self, expected: str, given: str | None, /) -> bool:
         if given is None:
             return False
         try:
-            return expected == given or _equivalent(_from_key(expected), _from_key(given), Budget())
+            return expected == given or _equivalent(_from_key(expected), _from_key(given), Budget(answers=2))
         except Unreadable:
             return False
 
@@ -100,8 +100,19 @@ def _from_key(text: str) -> _Expression:
     return _expression(parse(text, read_key_word, budget), budget)
 
 
+@lru_cache(maxsize=1024)
+def _checked_key(text: str) -> _Expression:
+    return _checked(_from_key(text), Budget())
+
+
+def _checked(expression: _Expression, budget: Budget) -> _Expression:
+    """Rehearse a comparison, so that a formula too large for one is unreadable and not marked wrong."""
+    _defined_points(expression, expression, 4 if expression.exponents else 2, budget)
+    return expression
+
+
 def _expression(steps: list[Step], budget: Budget) -> _Expression:
-    """The steps with their canonical text, once they are known to have a value somewhere."""
+    """The steps with their canonical text and their symbols."""
     stack: list[_Written] = []
     exponents: set[str] = set()
     for step in steps:
@@ -120,9 +131,7 @@ def _expression(steps: list[Step], budget: Budget) -> _Expression:
             stack[-1] = _binary(step, stack[-1], right)
             if step == "^":
                 exponents |= right.symbols
-    expression = _Expression(stack[0].text, tuple(steps), stack[0].symbols, frozenset(exponents))
-    _defined_points(expression, expression, 1, budget)
-    return expression
+    return _Expression(stack[0].text, tuple(steps), stack[0].symbols, frozenset(exponents))
 
 
 def _binary(operator: str, left: _Written, right: _Written) -> _Written:
@@ -182,7 +191,8 @@ def _coordinate(seed: str, attempt: int, is_exponent: bool) -> Fraction:
     """A symbol's value. It is a hash of both formulas, so an answer cannot be fitted to the points."""
     bits = int.from_bytes(hashlib.blake2s(f"{seed}|{attempt}".encode(), digest_size=8).digest())
     if is_exponent:
-        return Fraction(2 + 2 * (bits % 12) + attempt % 2)
+        # Odd and even in turn; large at first, so that the rehearsal meets the largest powers.
+        return Fraction(2 + 2 * (bits % 12 if attempt else 12) + attempt % 2)
     # Between 0 and 1 first, where discounts live; later also above, for the likes of sqrt(ln(t)).
     above = bits >> 61 if attempt >= 4 else 0
     return Fraction((above << 32) + (bits & 0xFFFFFFFF | 1), 1 << 32)

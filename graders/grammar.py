@@ -78,7 +78,7 @@ def _tokens(text: str, read_word: WordReader, budget: Budget) -> list[_Token]:
         elif word:
             tokens.extend(_Token(step, word, bool(space)) for step in read_word(word))
         else:
-            tokens.append(_Token(_SAME_AS.get(sign, sign), sign, bool(space)))
+            tokens.append(_Token(_SAME_AS.get(sign) or sign, sign, bool(space)))
     return tokens
 
 

@@ -10,7 +10,8 @@ _NOWHERE: frozenset[int] = frozenset()
 _ARGUMENTS = re.compile(r"(?<![_^])[(\[](.*)[)\]]")
 _NAME = re.compile(r"[^\W\d_]+(?:_?\d+)?")
 _HEADS = frozenset(words("v q p g pi pr prob probability value policy state action of for at in the ^"))
-_ROW_WORDS = frozenset(words("row line step update entry item #"))
+_ROW_WORDS = frozenset(words("after row line step update entry item #"))
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _COLUMN_WORDS = frozenset(["column", "col"])
 
 
@@ -78,6 +79,8 @@ class Layout(NamedTuple):
         return Place(row) if self.width > 1 and (row := _find(self.rows, name)) else None
 
     def _numbered(self, name: Words) -> Place:
+        if name[:1] and name[0] in _ORDINALS:
+            name = (*name[1:], str(_ORDINALS.index(name[0]) + 1))
         if not is_ordinal(name):
             return Place()
         number = int(name[-1])

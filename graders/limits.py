@@ -15,13 +15,13 @@ TOO_DEEP = f"its brackets are nested more than {MAX_NESTING} deep"
 
 
 class Budget:
-    """The work left for one answer, in units of about a microsecond.
+    """The work left for one answer, in units of at most about a microsecond.
 
     Work is counted, not timed, so a verdict is the same on every machine.
     """
 
-    def __init__(self) -> None:
-        self._left = 16_000
+    def __init__(self, *, answers: int = 1) -> None:
+        self._left = 16_000 * answers
 
     def spend(self, units: int) -> None:
         self._left -= units

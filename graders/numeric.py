@@ -87,7 +87,7 @@ class _NumberCells(CellReader[Fraction]):
 
     def prepare(self, text: str) -> str:
         refuse_hedging(text)
-        text = _ANGLE_BRACKETS.sub(r"(\1)", _TIMES.sub("*", text))
+        text = _ANGLE_BRACKETS.sub(r"(\1)", _TIMES.sub("*", text.replace("&", "\t")))
         return _ARROW.sub(r"\1=", text)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from .errors import BadKey, Unreadable, quoted
-from .limits import Budget
+from .limits import MAX_VALUE_CHARACTERS, Budget, refuse_longer
+from .typed import refuse_hedging
 from .vocabulary import Words, is_direction, plain_name, spellings, usual_spelling, words
 
 _FILLERS = frozenset(
@@ -17,7 +18,9 @@ _FILLERS = frozenset(
 # Fillers only where the options are known not to hold them.
 _MORE_FILLERS = frozenset(["i", "move", "to", "'", "s"])
 _ITEM_BREAK = re.compile(r"[,;\n\t]")
-_RANGE = re.compile(r"\b(\d+|[a-z]) ?(?:-|\.\.+|\bto\b|\bthrough\b) ?(\d+|[a-z])\b", re.IGNORECASE)
+_RANGE = re.compile(
+    r"\b(?:[a-z]?\d+|[a-z]) ?(?:-|\.\.+|\bto\b|\bthrough\b) ?(?:[a-z]?\d+|[a-z])\b", re.IGNORECASE
+)
 _NOT_NAMES = re.compile(r"\d[^\W\d_]|\w[<>^*]|[<>^*]\w|_[^\W\d]")
 _LONGEST_NAME = 40
 
@@ -34,10 +37,11 @@ class Options:
 
     def read(self, text: str, budget: Budget) -> list[str]:
         """The options that the text names, in its order."""
+        refuse_longer(text, MAX_VALUE_CHARACTERS)
         budget.spend(10 + 3 * len(text))
         if (whole := self._named(words(text))) is not None and self.names is not None:
             return [whole]
-        if (span := _RANGE.search(text)) and not any(words(span[0]) == words(n)[-2:] for n in self._spelled):
+        if (span := _RANGE.search(text)) and not any(map(_RANGE.search, self._spelled)):
             raise Unreadable(f"{quoted(span[0])} could be a range or two options")
         if self.names is None and _NOT_NAMES.search(text) and not any(map(_NOT_NAMES.search, self._spelled)):
             raise Unreadable(f"{quoted(text)} is not a list of names")
@@ -52,7 +56,7 @@ class Options:
         found: list[str] = []
         longest = _longest(self._spelled)
         while typed:
-            budget.spend(2 * longest)
+            budget.spend(6 * longest)
             for length in range(min(longest, len(typed)), 0, -1):
                 if (option := self._named(typed[:length])) is not None:
                     found.append(option)
@@ -124,6 +128,7 @@ def _any_name(typed: Words) -> tuple[int, list[str]]:
     if typed[0].isalpha() and typed[1:] and typed[1].isdigit():
         return 2, [typed[0] + typed[1]]
     (name,) = usual_spelling(typed[:1])
+    refuse_hedging(name)
     if not name[-1].isalnum() or len(name) > _LONGEST_NAME:
         raise Unreadable(f"{quoted(name)} is not a name")
     return 1, [name]

@@ -21,6 +21,8 @@ def refuse_disorder(paths: list[list[str]], layout: Layout) -> None:
             for depth, label in enumerate(path):
                 if not (counts_from_zero and is_ordinal(words(label))):
                     _refuse_misplaced(label, depth > 0, row, column if per_row > 1 else None, layout)
+    if (layout.rows or layout.columns) and all(_is_stray_word(path[-1], layout) for path in paths):
+        raise Unreadable(f"{quoted(paths[0][-1])} is not one of the question's labels")
     if per_row > 1:
         _refuse_crossed(names, per_row)
     else:
@@ -29,11 +31,20 @@ def refuse_disorder(paths: list[list[str]], layout: Layout) -> None:
 
 def refuse_reordering(title: str, layout: Layout) -> None:
     """Check a heading that is to be passed over, such as "Q(move, stay)" or "a2 a1"."""
+    if re.search(r"transpos|by col", title, re.IGNORECASE):
+        raise Unreadable(f"{quoted(title)} may swap rows and columns")
     for axis in zip(*layout.mentions(title), strict=True):
         order = [min(indices) for indices in axis if indices]
         if order != sorted(order):
             raise Unreadable(f"{quoted(title)} puts the labels in another order")
     _refuse_shuffled([words(name) for name in _SHORT_NAME.findall(title)])
+
+
+def _is_stray_word(label: str, layout: Layout) -> bool:
+    """Whether a label is a name, such as "bottom", that says nothing sure of its place."""
+    return re.fullmatch(r"[^\W\d_]{2,}[^\d(]*", label) is not None and not (
+        any(layout.locate(label)) or layout.mentions(label)
+    )
 
 
 def _refuse_misplaced(label: str, is_inner: bool, row: int, column: int | None, layout: Layout) -> None:

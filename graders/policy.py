@@ -37,7 +37,8 @@ class Policy(Grader):
         columns: int | None = None,
     ) -> None:
         if isinstance(key, Mapping):
-            labels, key = list(key) if labels is None else labels, list(key.values())
+            labels = [str(state) for state in key] if labels is None else labels
+            key = list(key.values())
         self.key = tuple(frozenset([best] if isinstance(best, str) else best) for best in key)
         if not self.key or not all(self.key):
             raise BadKey("a policy's key needs at least one state, and a best action for each")
@@ -87,7 +88,7 @@ class _ActionCells(CellReader[frozenset[str]]):
             text = _OR.sub("/", text)  # Between actions "or" lists a tie, and all of them must be best.
             refuse_hedging(text)
         actions = self._options.read(text, self.budget)
-        if not actions or len(set(actions)) < len(actions):
+        if not actions or len(set(actions)) < len(actions) or ";" in text or "\t" in text:
             raise Unreadable(f"{quoted(text)} is not one state's action")
         return frozenset(actions)
 

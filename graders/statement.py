@@ -30,9 +30,14 @@ _PUNCTUATION = re.compile(r"(?<=[\w%)\]}])(?:\.|[,;?]|(?<=\.\d)!|(?<=\.\d\d)!)\Z
 _BOUND = re.compile(r"[<>≤≥≠]|!=")
 _NAME = re.compile(r"[^\W\d][\w*^']*(?:\(\0*\))?")
 _LETTER = re.compile(r"[^\W\d_]|\.\.\.")
-# A value that ends one statement before the next begins: the middle of "V = 4.5, V = 5.4".
+# The side between two signs, where it ends one statement and starts another.
 _TWO_STATEMENTS = re.compile(
-    r"\d[.%)]? ?[,;\n]|\A[-+]?[\d.,/%]+\s+[^\W\d]|[,;]\s*[^\W\d][\w*]*(?:\(\0*\))?\Z"
+    r"""\d[.%)]?[ ]?[,;\n] | [,;]\s*[^\W\d][\w*]*(?:\(\0*\))?\Z      # V = 4.5, V = 5.4
+      | \A[-+]?[\d.,/%]+\s+[^\W\d]                                  # V = 4.5 so V = 5.4
+      | [\d)α-ω]\s+(?:[α-ω]|gamma)\Z                                # 1/(1-γ) γ = 0.9
+      | \b(?:where|when|with|if|since|because|given|assuming)\b
+      | \b(?:for|at|as|and)\s+(?:[α-ω]|gamma|alpha|beta|epsilon)\Z""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _MAX_PARTS = 12
 

@@ -36,12 +36,13 @@ class Notation:
         self._any_case = {name: {step} for name, step in general.items()}
         for name in self._exact:
             self._any_case[name.lower()] = {s for n, s in self._exact.items() if n.lower() == name.lower()}
-        names = sorted(self._any_case, key=len, reverse=True)
-        self._lengths = sorted({len(name) for name in names}, reverse=True)
-        self._has_e = "e" in self._exact or "E" in self._exact
+        self._lengths = sorted(set(map(len, self._any_case)), reverse=True)
 
     def refuse_clash(self, text: str) -> None:
-        if self._has_e and (clash := re.search(r"\d[eE][-+]?\d", text)):
+        """Refuse an x or e that could be a symbol, or else "times" or a power of ten."""
+        if "x" not in self._exact and re.search(r"(?<![a-z])x ?[-+]", text):
+            raise Unreadable("“x” is not a symbol of this question")
+        if self._exact.keys() & {"e", "E"} and (clash := re.search(r"\d[eE][-+]?\d", text)):
             raise Unreadable(f"the e in {quoted(clash[0])} could be the symbol or a power of ten")
 
     def read_word(self, word: str) -> list[Step]:

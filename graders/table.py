@@ -16,8 +16,8 @@ from .typed import is_empty, plain_text
 
 T = TypeVar("T")
 
-_BOX = re.compile(r'"((?:[^"]|"")*+)"')
-_BOXES = re.compile(rf"\s*+(?:{_BOX.pattern}(?:,? ?\r?\n|, |\s*+\Z))++")
+_BOX = re.compile(r'"([^"]*+(?:""[^"]*+)*)"')
+_BOXES = re.compile(rf"\s*+(?:{_BOX.pattern}(?:,? ?\r?\n|, |\s*+\Z))+")
 _RULE = re.compile(r"(?m)^(?=[^\n]*--)(?=[^\n]*[|+=])[-|+:= ]+$")
 _PIPE_EDGE = re.compile(r"(?m)^ *\||\| *$")
 _R_INDICES = re.compile(r"\[,\d+\]|\[\d+,\]")
@@ -28,6 +28,7 @@ _BULLET = re.compile(r"(?m)^ *- ")
 _ITEM = re.compile(r"(?m)^ *\(?(\d{1,3}|[a-zA-Z])\)[ \t]+(?=[^-+*/^]|-\S)")
 _INLINE_ITEM = re.compile(r"(?<![^\s,;])(\d{1,3}|[a-zA-Z])\) *")
 NUMBERED_LINE = re.compile(r"(?m)^ *(\d{1,3})\.[ \t]+(?=\S)")
+_STEP = re.compile(r"\b(step|row) (\d{1,3})(?![.,/]?\d)", re.IGNORECASE)
 _LINE_END = re.compile(r"[ \t,;]*\n")
 _FIELD = re.compile(r"[^\s,;](?:[^\s,;]| (?! ))*")
 
@@ -81,6 +82,10 @@ def _without_frame(text: str, layout: Layout) -> str:
             raise Unreadable("the dashes that start its lines could be bullets or minus signs")
         lines = [_BULLET.sub("", line) for line in lines]
     text = "\n".join(_without_pandas_index(lines, layout))
+    # Joined, so that the number in "Step 2" is not taken for a value.
+    text = _STEP.sub(
+        lambda match: match[0] if any(layout.locate(match[1])) else f"{match[1]}_{match[2]}", text
+    )
     labelled, items = (_ITEM if "(" in text else _INLINE_ITEM).subn(r"\1: ", text)
     return labelled if items > 1 else text
 

@@ -45,7 +45,7 @@ def plain_text(text: str, budget: Budget) -> str:
     budget.spend(len(text))
     text = strip_wrappers(_tidy(from_latex(_tidy(text), budget)))
     if error := _SPREADSHEET_ERROR.search(text):
-        raise Unreadable(f"a spreadsheet replaced it with the error {error[0]}")
+        raise Unreadable(f"a spreadsheet replaced it with the error {quoted(error[0])}")
     if date := _DATE.search(text):
         raise Unreadable(f"{quoted(date[0])} looks like a date or time, perhaps made by a spreadsheet")
     return text

@@ -29,7 +29,7 @@ _WORD = re.compile(r"[^\W\d_]+|(?<![\w)])-\d+(?:\.\d+)?|\d+(?:\.\d+)?|[^\s\w,;()
 def words(text: str) -> Words:
     """Plain text as lower-case runs of letters, numbers and signs, so that s_1, S1 and "s 1" are alike."""
     text = text.casefold().replace("->", "→").replace("<-", "←")
-    return tuple(_GREEK_NAMES.get(word, word) for word in _WORD.findall(text))
+    return tuple(_GREEK_NAMES.get(word) or word for word in _WORD.findall(text))
 
 
 @lru_cache(maxsize=4096)

@@ -15,6 +15,7 @@ STEPS = Vector([0] * 3, labels=["Step 1", "Step 2", "Step 3"])
 SQUARES = Vector([0] * 3, labels=["$V(1,1)$", "$V(1,2)$", "$V(2,1)$"])
 
 ANY_SQUARE = [
+    *["second row: 3, 4\nfirst row: 1.5, -2", "1.5 & -2\n3 & 4"],
     *["1.5, -2\n3, 4", "1.5 -2\n3 4", "1.5\t-2\r\n3\t4\r\n", "1.5, -2; 3, 4", "1.5,-2;3,4;", "1.5;-2\n3;4"],
     *["1,5; -2\n3; 4", "1,5 -2\n3 4", "1,5, -2\n3, 4", "1.5, -2, 3, 4", "1.5 -2 3 4", "1.5; -2; 3; 4"],
     *[
@@ -88,6 +89,7 @@ LABELLED_SQUARE = [
     "Q(B,move) = 2 + 2 = 4\nQ(B,stay) = r + γV(B) = 3\nQ(A,move) = -2\nQ(A,stay) = 1.5",
 ]
 ANY_LIST = [
+    *["Step 1\n\n1.5\n\nStep 2\n\n-2\n\nStep 3\n\n3", "After step 2: -2\nStep 1: 1.5\nStep 3: 3"],
     *[
         "1.5, -2, 3",
         "1.5,-2,3,",
@@ -177,6 +179,9 @@ REFUSALS = [
     (Q, "1, 2\nA: 3, 4", "no label"),
     (Q, "Q(move, stay):\n1, 2\n3, 4", "another order"),
     (Q, "Q(s1,move)=1, Q(s1,stay)=2, Q(s2,move)=3, Q(s2,stay)=4", "not in order"),
+    (Q, "bottom: 1, 2\ntop: 3, 4", "not one of the question's labels"),
+    (Q, "AS=1, BS=2, AM=3, BM=4", "not one of the question's labels"),
+    (Q, "Transposed:\n1, 2\n3, 4", "swap"),
     (Q, "1, 2-Jan\n3, 4", "date"),
     (Q, "1 2026-01-02\n3 4", "date"),
     (SQUARE, "B: 1, 2\nA: 3, 4", "not in order"),

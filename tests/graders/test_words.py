@@ -48,7 +48,7 @@ UNREADABLE_CHOICES = [
     (["stay", "switch"], ["s"]),
     (["up", "down", "left", "right", "exit"], ["N"]),
     (["1", "2", "12", "21"], ["121"]),
-    (None, ["up or right", "all", "@", "none, up", "I would turn left", "move left", "2^3", "4or5"]),
+    (None, ["up or right", "all", "@", "none, up", "I would turn left", "move left", "2^3", "4or5", "s2-s4"]),
 ]
 
 
