@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from .vocabulary import Words, group_by_spelling, plain_name, spellings, words
@@ -11,6 +12,7 @@ _ARGUMENTS = re.compile(r"(?<![_^])[(\[](.*)[)\]]")
 _NAME = re.compile(r"[^\W\d_]+(?:_?\d+)?")
 _HEADS = frozenset(words("v q p g pi pr prob probability value policy state action of for at in the ^"))
 _ROW_WORDS = frozenset(words("after row line step update entry item #"))
+_MOST_HEADS = 8
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _COLUMN_WORDS = frozenset(["column", "col"])
 
@@ -109,7 +111,9 @@ def _readings(label: str) -> list[Words]:
     elif re.fullmatch(r"[VQvq][A-Z]", label):
         readings.append(words(label[1:]))
     rest = readings[-1]
-    while len(rest) > 1 and (rest[0] in _HEADS or (rest[0] in _ROW_WORDS and not rest[1].isdigit())):
+    for head, following in pairwise(rest[:_MOST_HEADS]):
+        if head not in _HEADS and (head not in _ROW_WORDS or following.isdigit()):
+            break
         readings.append(rest := rest[1:])
     return readings
 

@@ -19,6 +19,8 @@ class Placer(Generic[T]):
 
     def place(self, segments: list[Segment]) -> list[T | None]:
         self._lists.cells.budget.spend(30 * len(segments))
+        if all(segment.is_empty for segment in segments):
+            raise Unreadable("it has labels but no values")
         segments = self._merge_chains(self._without_title(segments))
         first = segments[0]
         if len(segments) == 1 and not self._layout.locate(first.label).is_known:

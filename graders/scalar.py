@@ -64,7 +64,8 @@ def _value(text: str, budget: Budget) -> Fraction:
     within_range(number)
     if not is_exact:
         budget.spend(150)
-        return number.limit_denominator(10**20)  # Drops the error of a root, so that sqrt(1/9) is 1/3.
+        simple = number.limit_denominator(10**9)  # So that sqrt(1/9) is exactly 1/3.
+        return simple if abs(number - simple) * 10**40 < 1 else round(number, 20)
     # 0.99^1000 is too long to show in full.
     return number if number.denominator < 10**150 else Fraction(to_decimal(number))
 

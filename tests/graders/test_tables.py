@@ -202,6 +202,7 @@ REFUSALS = [
     (LIST, "1, " * 2000, "longer than"),
     (LIST, "5", "1 entry where 3"),
     (STATES, "s1 - 1, s2 - 2, s3 - 3", "minus sign"),
+    (ACTIONS, "left", "no values"),
     (STATES, "s0: 1, s1: 2, s2: 3", "not in order"),
     (STATES, "(V(s2), V(s1), V(s3)) = (1, 2, 3)", "another order"),
     (Vector([0] * 4), "4,5\n7,29", ""),
