@@ -18,7 +18,7 @@ from ..templates.values import Share, hints, parse
 from .grid_text import read_layout
 from .textfile import read_text, read_toml
 
-MAX_STATES = 1000
+MAX_STATES = 600
 MAX_TRANSITIONS = 50_000
 MAX_NAME = 100
 

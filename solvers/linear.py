@@ -1,12 +1,15 @@
 """Exact linear algebra on integers, which costs far less than reducing a fraction after every operation."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import chain
 from math import gcd, lcm
 from typing import NamedTuple
 
 ZERO = Fraction(0)
 ONE = Fraction(1)
+_FEW = 8  # equations, whose order hardly matters
 
 
 class Equation(NamedTuple):
@@ -37,7 +40,7 @@ def solve(equations: Mapping[str, Equation], discount: Fraction) -> dict[str, Fr
     rows = {state: _integer_row(state, equations, discount) for state in equations}
     eliminated: list[tuple[str, _Row]] = []
     while rows:
-        state = min(rows, key=lambda s: len(rows[s]))  # short rows first keeps the others short
+        state = _next_pivot(rows)
         pivot = rows.pop(state)
         eliminated.append((state, pivot))
         for other, row in rows.items():
@@ -64,6 +67,14 @@ def _integer_row(state: str, equations: Mapping[str, Equation], discount: Fracti
     row[state] = row.get(state, 0) - bottom * scale
     row[None] = bottom * reward.numerator * (scale // reward.denominator)
     return row
+
+
+def _next_pivot(rows: Mapping[str, _Row]) -> str:
+    """Markowitz's rule: the state whose elimination adds the fewest terms to the other rows."""
+    if len(rows) <= _FEW:
+        return next(iter(rows))
+    uses = Counter(chain.from_iterable(rows.values()))
+    return min(rows, key=lambda s: (len(rows[s]) - 2) * (uses[s] - 1))
 
 
 def _without(state: str, row: _Row, pivot: _Row) -> _Row:

@@ -62,7 +62,7 @@ def test_numbers_can_name_states_and_actions(read):
         ({"transitions": [["\x1b[2J", "x", "A", 1, 1]]}, "printable"),
         ({"transitions": 3}, "expected a list of rows"),
         ({"transitions": [0] * (MAX_TRANSITIONS + 1)}, "the limit is 50000"),
-        ({"transitions": [[n, "x", n, 1, 0] for n in range(1001)]}, "the limit is 1000"),
+        ({"transitions": [[n, "x", n, 1, 0] for n in range(601)]}, "the limit is 600"),
         ({"terminal": []}, "'end', which has no action"),
         ({"terminal": ["End"]}, "did you mean 'end'"),
         ({"states": ["A", "end", "B"]}, "state 'B' has no action"),
