@@ -11,7 +11,7 @@ from .linear import ZERO
 
 
 class Softmax(NamedTuple):
-    """Carried in this order: each weight, the total, each probability."""
+    """Carried in this order: each Q/τ, each weight, the total, each probability."""
 
     exponents: dict[str, Fraction]
     weights: dict[str, Fraction]
@@ -28,7 +28,7 @@ def softmax_temperature(q: Mapping[str, Fraction], temperature: Fraction, carry:
     """weight(a) = exp(Q(a) / temperature)."""
     if temperature <= 0:
         raise SolverError(f"the temperature must be above 0, not {temperature}")
-    exponents = {a: value / temperature for a, value in q.items()}
+    exponents = {a: carry(value / temperature) for a, value in q.items()}
     return _normalise(exponents, {a: carry(exp(x)) for a, x in exponents.items()}, carry)
 
 
