@@ -33,7 +33,7 @@ def upper_bounds(
 ) -> UpperBounds:
     """UCB1 has k = 2; Sutton and Barto have k = 1 and any c. By default t is the number of pulls so far.
 
-    Carries ln t, then each action's bonus and bound.
+    Carries ln t, then for each action what is under the root, the root, the bonus and the bound.
     """
     if not q or q.keys() != counts.keys() or min(counts.values()) < 0:
         raise SolverError("each action needs a value and a count of 0 or more")
@@ -42,7 +42,7 @@ def upper_bounds(
     roots, bonuses, bounds = {}, {}, {}
     for action, value in q.items():
         if counts[action]:
-            roots[action] = sqrt(k * log_t / counts[action])
+            roots[action] = carry(sqrt(carry(k * log_t / counts[action])))
             bonuses[action] = carry(c * roots[action])
             bounds[action] = carry(value + bonuses[action])
     untried = tuple(action for action in q if not counts[action])
