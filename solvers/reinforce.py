@@ -1,6 +1,6 @@
 """One REINFORCE step for a softmax policy with a logit θ(s, a) for each state and action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
@@ -41,6 +41,13 @@ class PolicyGradient(NamedTuple):
     theta: QValues
 
 
+ScoreRule = Callable[[Mapping[str, Fraction], str], dict[str, Fraction]]
+
+
+def log_score(probabilities: Mapping[str, Fraction], taken: str) -> dict[str, Fraction]:
+    return {action: 1 - p if action == taken else -p for action, p in probabilities.items()}
+
+
 def reinforce(
     theta: QTable,
     episodes: Sequence[Episode],
@@ -51,21 +58,22 @@ def reinforce(
     weighting: Weighting = Weighting.WHOLE_RETURN,
     baseline: Fraction = ZERO,
     average: bool = True,
+    policy: QValues | None = None,
+    score: ScoreRule = log_score,
 ) -> PolicyGradient:
     """θ ← θ + α · Σ weight · score, in one step. `average` divides the sum by the number of episodes.
 
-    Carries π in each visited state, each episode's returns (last first), the gradient, then the new θ.
+    `policy` is π where it is already known. Otherwise each visited state's softmax is carried first.
+    Then come each episode's returns (last first), the gradient, and the new θ.
     """
     if not episodes:
         raise SolverError("there is no episode to learn from")
     visited = dict.fromkeys(_checked_state(row, theta) for episode in episodes for row in episode)
-    policy = {state: _probabilities(theta[state], carry) for state in visited}
+    policy = policy or {s: softmax_temperature(theta[s], ONE, carry).probabilities for s in visited}
     returns = [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
     scores = [
         [
-            Score(
-                row, _weight(weighting, to_go, t, discount, baseline), _score(policy[row.state], row.action)
-            )
+            Score(row, _weight(weighting, to_go, t, discount, baseline), score(policy[row.state], row.action))
             for t, row in enumerate(episode)
         ]
         for episode, to_go in zip(episodes, returns, strict=True)
@@ -84,14 +92,6 @@ def _checked_state(row: Transition, theta: QTable) -> str:
     if row.action not in theta.get(row.state, ()):
         raise SolverError(f"there is no logit for state {row.state!r}, action {row.action!r}")
     return row.state
-
-
-def _probabilities(logits: Mapping[str, Fraction], carry: Carry) -> dict[str, Fraction]:
-    return {a: carry(p) for a, p in softmax_temperature(logits, ONE).probabilities.items()}
-
-
-def _score(probabilities: Mapping[str, Fraction], taken: str) -> dict[str, Fraction]:
-    return {action: 1 - p if action == taken else -p for action, p in probabilities.items()}
 
 
 def _weight(
