@@ -5,12 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .building import build as build
+    from .entry_sheets import sheet as sheet
+    from .grading.checking import check as check
+    from .grading.run import grade as grade
+    from .grading.run import score as score
+    from .simulation import simulate as simulate
     from .starting import init as init
     from .starting import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
 _MODULE_OF = {
     "build": "building",
+    "check": "grading.checking",
+    "grade": "grading.run",
+    "score": "grading.run",
+    "sheet": "entry_sheets",
+    "simulate": "simulation",
     "init": "starting",
     "new_template": "starting",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import Literal
 
 from ...generator.exam import Exam, Question
@@ -44,6 +45,8 @@ class PartResult:
     out_of: Fraction
     pending: str = ""
     """What a person must settle."""
+    answered: bool = True
+    """False if there was no response to it at all, not even a blank one, and no decision."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +94,7 @@ class StudentResult:
 @dataclass(frozen=True)
 class Results:
     issued: Issued
+    files: Sequence[Path]
     students: Sequence[StudentResult]
     """The roster in its order, then anyone else who answered."""
     mock: bool
@@ -105,7 +109,11 @@ class Results:
     @property
     def out_of(self) -> Fraction:
         """The most that anyone can score."""
-        return max((student.out_of for student in self.students), default=Fraction(0))
+        counted = [q for q in self.exam.questions if q.void != "remove" and q.id in self.issued.lock.recipes]
+        points = [q.points for q in counted if q.group is None]
+        for group, count in self.exam.pick.items():
+            points += [q.points for q in counted if q.group == group][:count]
+        return sum(points, Fraction(0))
 
 
 def points_text(points: Fraction | None) -> str:

@@ -52,7 +52,13 @@ class Response:
     attempt: int = 0
     """From 1, later ones higher; 0 where there are no attempts."""
     lms: LmsRecord | None = None
+    issue: str = ""
+    """Which of the student's papers it answers, if there is no code: an `IssuedPaper.issue`, or "shown"."""
     mock: bool = False
+
+    @property
+    def blank(self) -> bool:
+        return not (self.text.strip() or self.score or (self.boxes and any(self.boxes.values())))
 
 
 @dataclass(frozen=True)

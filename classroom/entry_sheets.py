@@ -1,0 +1,153 @@
+"""`sheet`: the workbooks into which TAs type the answers on a paper exam."""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..generator.exam import Question
+from ..generator.exam_file import load_exam
+from ..generator.exclusive import sole_use_of
+from ..generator.filenames import safe_names
+from ..generator.issued import Issued
+from ..generator.lock import IssuedPaper, read_lock
+from ..generator.textfile import replace_file
+from ..templates.errors import InputError, located, unknown
+from ..templates.variant import Variant
+from .grading.results import points_text
+from .responses.headers import ENTRY_SHEET_HEADER
+from .tables import header_key
+
+_HELP = (
+    "Type each box as the student wrote it. Empty: not yet entered.  -  left blank.  ?  illegible.",
+    "Correct the paper code if the paper has another. For a spare, type the student's id.",
+)
+_HEADER_ROW = len(_HELP) + 1
+_SPARES = "spares"
+
+
+@dataclass(frozen=True)
+class EntrySheets:
+    written: Sequence[Path]
+    kept: Sequence[Path]
+    """Those that were there already, and were left alone."""
+
+
+def sheet(exam: str | Path, *, out: str | Path | None = None, sitting: str = "") -> EntrySheets:
+    """Write a workbook for each value of `split_by`, beside the exam file unless `out` names a folder."""
+    plan = load_exam(exam)
+    sitting = sitting.strip().casefold()
+    with sole_use_of(plan.path):
+        issued = Issued(plan, read_lock(plan.lock_path))
+        stacks = _stacks(issued, sitting)
+        folder = Path(out) if out else plan.path.parent
+        names = safe_names(filter(None, stacks))
+        paths = {
+            "-".join(filter(None, [f"{plan.path.stem}.entry", sitting, names.get(stack)])) + ".xlsx": papers
+            for stack, papers in stacks.items()
+        }
+        kept = [folder / name for name in paths if (folder / name).exists()]
+        if len(kept) == len(paths):
+            raise InputError(
+                f"{kept[0]}: exists, and an entry sheet is never overwritten; move it, or use --out. "
+                "A late student can be typed into a new row."
+            )
+        columns = _columns(issued, [paper for papers in stacks.values() for paper in papers], sitting)
+        fresh = {folder / name: papers for name, papers in paths.items() if folder / name not in kept}
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, papers in fresh.items():
+            replace_file(path, _workbook(issued, path.stem, papers, columns))
+    return EntrySheets(list(fresh), kept)
+
+
+def _stacks(issued: Issued, sitting: str) -> dict[str, list[IssuedPaper]]:
+    """The papers in print order, by the value of `split_by`. Nameless versions have no rows to fill in."""
+    lock, split_by = issued.lock, issued.exam.split_by
+    current = lock.current_papers(sitting)
+    if not current:
+        raise unknown("--sitting", sitting, {paper.sitting for paper in lock.papers.values()} - {""})
+    students = [s for s in lock.students.values() if ("student", s.id) in current and s.status != "dropped"]
+    columns = {name for student in students for name in student.columns}
+    if split_by and students and split_by not in columns:
+        with located(f"{issued.exam.path}: split_by"):
+            raise unknown("roster column", split_by, sorted(columns))
+    stacks: dict[str, list[IssuedPaper]] = defaultdict(list)
+    for student in students:
+        stacks[student.columns.get(split_by, "") if split_by else ""].append(current["student", student.id])
+    for paper in current.values():
+        if paper.kind == "spare":
+            stacks[_SPARES if split_by and students else ""].append(paper)
+    return stacks or {"": []}
+
+
+def _columns(issued: Issued, papers: Sequence[IssuedPaper], sitting: str) -> list[tuple[Question, str]]:
+    papers = [*papers, *(p for p in issued.lock.current_papers(sitting).values() if p.kind == "version")]
+    columns: list[tuple[Question, str]] = []
+    for question in issued.exam.questions:
+        variants = [issued.item(p.variants[question.id]).variant for p in papers if question.id in p.variants]
+        columns += [(question, header) for header in (_headers(question, variants) if variants else ())]
+    return columns
+
+
+def _headers(question: Question, variants: Sequence[Variant]) -> Iterator[str]:
+    parts = variants[0].parts
+    for name, part in parts.items():
+        start = f"{question.id} {name}" if len(parts) > 1 else question.id
+        same = all(name in other.parts and other.parts[name].labels == part.labels for other in variants)
+        distinct = len(set(map(header_key, part.labels)) - {""}) == len(part.labels)
+        if part.kind == "manual":
+            yield f"{start} score (of {points_text(question.points * variants[0].shares[name])})"
+        elif len(part.labels) == 1:
+            yield start
+        elif same and distinct:
+            yield from (f"{start} [{label}]" for label in part.labels)
+        else:
+            yield from (f"{start} [box {number}]" for number in range(1, len(part.labels) + 1))
+
+
+def _workbook(
+    issued: Issued, title: str, papers: Sequence[IssuedPaper], columns: Sequence[tuple[Question, str]]
+) -> bytes:
+    from xlsxwriter import Workbook
+
+    leading = {ENTRY_SHEET_HEADER: 6, "Student ID": 13, "Name": 24, "Paper code": 10}
+    shows_order = issued.exam.shuffle or bool(issued.exam.pick)
+    if shows_order:
+        leading["Order"] = 18
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        text = {"num_format": "@"}
+        grid = {**text, "border": 1, "border_color": "#C8C8C8"}
+        plain, bold = book.add_format(text), book.add_format({"bold": True})
+        bands = [book.add_format(grid), book.add_format({**grid, "bg_color": "#EAF1FA"})]
+        not_dealt = book.add_format({**grid, "bg_color": "#A6A6A6"})
+        heading = book.add_format(
+            {**grid, "bold": True, "text_wrap": True, "valign": "top", "bg_color": "#DDDDDD"}
+        )
+        page = book.add_worksheet("Answers")
+        page.write_string(0, 0, f"{issued.exam.title} ({title})", bold)
+        for row, line in enumerate(_HELP, 1):
+            page.write_string(row, 0, line)
+        widths = {**leading, **{header: 11 for _, header in columns}, "Notes": 30}
+        for column, (header, width) in enumerate(widths.items()):
+            page.set_column(column, column, width, plain)
+            page.write_string(_HEADER_ROW, column, header, heading)
+        page.set_row(_HEADER_ROW, 46)
+        band_of = {name: bands[number % 2 == 0] for number, name in enumerate(issued.questions)}
+        for number, paper in enumerate(papers, 1):
+            row = _HEADER_ROW + number
+            student = issued.lock.students[paper.holder] if paper.kind == "student" else None
+            who = [student.id, student.name] if student else ["", ""]
+            order = [" ".join(issued.printed_codes(paper))] if shows_order else []
+            for column, cell in enumerate(
+                [str(number) if student else paper.holder, *who, paper.code, *order]
+            ):
+                page.write_string(row, column, cell, bands[0])
+            for column, (question, _) in enumerate(columns, len(leading)):
+                page.write_blank(
+                    row, column, None, band_of[question.id] if question.id in paper.variants else not_dealt
+                )
+        page.freeze_panes(_HEADER_ROW + 1, len(leading))
+        page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    return data.getvalue()

@@ -1,0 +1,114 @@
+"""All that the files say about one question of one student, as one answer per part."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from ...graders import Grader, Unreadable
+from ...templates.parts import Part
+from ...templates.variant import Variant
+from ..responses.headers import part_named
+from ..responses.records import Response
+from ..tables import header_key, tidy
+from .splitting import split_parts
+
+_OR = "\n— or —\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str = ""
+    problem: str = ""
+    """Why a person must look at it, whatever it reads as."""
+    entered: bool = True
+    """False while some box of an entry sheet is empty."""
+    scores: Sequence[str] = ()
+    from_lms: bool = False
+
+
+@dataclass
+class Gathered:
+    answers: dict[str, Answer] = field(default_factory=dict)
+    """By part name, for the parts that have any response."""
+    strays: list[Response] = field(default_factory=list)
+
+
+def gather(variant: Variant, responses: Sequence[Response]) -> Gathered:
+    gathered = Gathered()
+    by_part: dict[str, list[Response]] = {}
+    for response in responses:
+        pieces = list(_pieces(response, variant.parts))
+        for name, piece in pieces:
+            by_part.setdefault(name, []).append(piece)
+        if not pieces and not response.blank:
+            gathered.strays.append(response)
+    for name, pieces in by_part.items():
+        gathered.answers[name] = _merged(variant.parts[name], variant.graders.get(name), pieces)
+    return gathered
+
+
+def _pieces(response: Response, parts: Mapping[str, Part]) -> Iterator[tuple[str, Response]]:
+    if response.part or len(parts) == 1:
+        if name := part_named(response.part or "1", list(parts)):
+            yield name, response
+    elif response.boxes is not None:
+        sizes = [len(part.labels) or 1 for part in parts.values()]
+        for name, size, end in zip(parts, sizes, accumulate(sizes), strict=True):
+            places = [at for at in range(end - size, end) if at in response.boxes]
+            yield name, replace(response, boxes={at - end + size: response.boxes[at] for at in places})
+    elif texts := split_parts(response.text, parts):
+        yield from ((name, replace(response, text=text)) for name, text in texts.items())
+    else:
+        doubt = f"one text holds all of the parts ({', '.join(parts)}), and it is not clear where each starts"
+        yield from ((name, replace(response, doubt=doubt)) for name in parts)
+
+
+def _merged(part: Part, grader: Grader | None, responses: Sequence[Response]) -> Answer:
+    problem = next((response.doubt for response in responses if response.doubt), "")
+    texts = {response.text: response.place for response in responses if response.text.strip()}
+    entered = True
+    if boxed := [response for response in responses if response.boxes is not None]:
+        cells, unplaced = _boxes(part, boxed)
+        problem = problem or (f"{boxed[0].place} has a box that this variant lacks" if unplaced else "")
+        entered = grader is None or bool(texts) or all(cells)
+        # Where copies disagree about a box, show the answer each way.
+        for pick in (min, max) if any(cells) else ():
+            chosen = [pick(options, default="") for options in cells]
+            text = grader.join(chosen) if grader and len(chosen) > 1 else chosen[0]
+            texts[text] = " and ".join(dict.fromkeys(response.place for response in boxed))
+    if len(texts) > 1 and len({_meaning(text, grader) for text in texts}) > 1:
+        problem = f"the duplicates conflict ({' and '.join(dict.fromkeys(texts.values()))})"
+        text, entered = _OR.join(sorted(texts)), True
+    else:
+        text = min(texts, default="")
+    scores = sorted({response.score for response in responses if response.score and grader is None})
+    return Answer(
+        text, problem, entered or bool(problem), scores, any(response.lms for response in responses)
+    )
+
+
+def _boxes(part: Part, responses: Sequence[Response]) -> tuple[list[set[str]], bool]:
+    """What was entered in each box, and whether anything was entered in a box that does not exist."""
+    cells: list[set[str]] = [set() for _ in part.labels or [""]]
+    positions = {header_key(label): position for position, label in enumerate(part.labels)}
+    unplaced = False
+    for response in responses:
+        for box, text in (response.boxes or {}).items():
+            if isinstance(box, str):
+                box = (
+                    part.labels.index(box)
+                    if box in part.labels
+                    else positions.get(header_key(box), len(cells))
+                )
+            if box < len(cells):
+                cells[box].add(text.strip())
+            else:
+                unplaced |= bool(text.strip())
+    return cells, unplaced
+
+
+def _meaning(text: str, grader: Grader | None) -> object:
+    try:
+        return grader.read(text) if grader else tidy(text)
+    except Unreadable:
+        return tidy(text)

@@ -1,0 +1,51 @@
+"""What the instructor must know about the class as a whole."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+
+from .results import Results, StudentResult, points_text
+from .scoring import NOT_ENTERED, NOT_SUPPLIED
+from .scripts import listing
+
+_MOST_NAMED = 50
+
+
+def class_notes(results: Results) -> Iterator[str]:
+    if results.mock:
+        yield "These are the scores of mock responses, so they are never posted."
+    for name in results.issued.questions:
+        if name not in results.issued.lock.recipes:
+            yield f"{name} was never issued, so it counts for nobody."
+    students: dict[str, list[str]] = defaultdict(list)
+    out_of = results.out_of
+    for result in results.students:
+        for message in _about(result, out_of):
+            students[message].append(result.student.id)
+    for message, names in students.items():
+        yield f"{message}: {listing(names, _MOST_NAMED)}."
+
+
+def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
+    if result.state == "absent":
+        yield "Absent, with no score (add their responses, or a status of dropped, excused or zero in --roster)"
+    if result.questions and result.student.status:
+        yield f"Graded on their responses, although the roster's status is {result.student.status}"
+    if result.state == "graded" and result.out_of != out_of:
+        yield f"Their questions are out of {points_text(result.out_of)}, not {points_text(out_of)}"
+    for name, question in result.questions.items():
+        if question.state == "missing":
+            yield f"No response to {name}, so it scores 0"
+        elif question.state == "graded":
+            yield from (
+                f"No response to {name} {n}, so it scores 0"
+                for n, p in question.parts.items()
+                if not p.answered
+            )
+        elif question.pending == NOT_SUPPLIED:
+            yield f"{name}, or a part of it, is in no file (add it, or void the question), so it is pending for"
+        elif question.pending == NOT_ENTERED:
+            yield f"Not yet entered in full, so {name} is pending for"
+        elif question.pending and question.parts:
+            kind = question.pending.partition(":")[0].partition(" (")[0]
+            yield f"{name} is pending ({kind}) for"

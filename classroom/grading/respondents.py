@@ -1,0 +1,139 @@
+"""Whose each response is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from ...generator.codes import tidy_code
+from ...generator.students import Student
+from ..matching import AmbiguousStudent, Directory, is_rounded_id, loose_id
+from ..responses.records import Response
+from ..tables import header_key
+from .papers import Papers
+from .review import IGNORE, WHO, Case, Review
+
+_GAPS = ("name", "login", "email", "sis_id", "canvas_id")
+
+
+class Respondents:
+    """The class, with everyone else who turns out to have answered."""
+
+    def __init__(
+        self,
+        roster: Sequence[Student],
+        directory: Directory,
+        papers: Papers,
+        review: Review,
+        note: Callable[[str], None],
+    ) -> None:
+        self.students = {student.id: student for student in roster}
+        self.responses: dict[str, list[Response]] = defaultdict(list)
+        self.strangers: set[str] = set()
+        """The ids of those who were graded although the roster lacks them."""
+        self._roster, self._directory, self._papers = roster, directory, papers
+        self._review, self._note = review, note
+        self._newcomers: dict[str, Student] = {}
+
+    def add(self, responses: Iterable[Response]) -> None:
+        by_person: dict[tuple[object, ...], list[Response]] = defaultdict(list)
+        for response in responses:
+            who = response.who
+            # With no usable id, only the paper tells one person's rows from another's.
+            paper = None if _usable_ids(response) else self._holder(response) or response.place
+            by_person[who.identifiers, who.name, paper].append(response)
+        for theirs in by_person.values():
+            if student := self._identify(theirs):
+                self.students[student.id] = _with_listing(self.students.get(student.id, student), theirs[0])
+                self.responses[student.id] += theirs
+
+    def _holder(self, response: Response) -> str:
+        papers = self._papers.named(tidy_code(response.code))
+        return papers[0].holder if papers and papers[0].kind in ("student", "spare") else ""
+
+    def _identify(self, responses: Sequence[Response]) -> Student | None:
+        first = responses[0]
+        identifiers = _usable_ids(first)
+        try:
+            student = self._directory.find(*identifiers)
+        except AmbiguousStudent as error:
+            return self._settle(responses, str(error), None)
+        if student:
+            return student
+        if not identifiers:
+            if student := self._directory.find(self._holder(first)):
+                if first.who.identifiers or first.who.name:
+                    self._note(
+                        f"{first.place}: has no usable id, so it went to {student.id}, whose paper it is."
+                    )
+                return student
+            cause = "a spreadsheet has rounded the id" if first.who.identifiers else "there is no student id"
+            return self._settle(responses, cause, None)
+        newcomer = first.who.listed or Student(identifiers[0], first.who.name)
+        if not self._roster or self._papers.is_label(newcomer.id):
+            return self._admitted(newcomer)
+        gradable = any(self._papers.named(tidy_code(response.code)) for response in responses)
+        return self._settle(responses, "is not on the roster", newcomer if gradable else None)
+
+    def _settle(self, responses: Sequence[Response], cause: str, meanwhile: Student | None) -> Student | None:
+        """Ask a person who this is. Until they say, grade as `meanwhile` if there is a code to grade by."""
+        first = responses[0]
+        who = first.who
+        nameless = "" if _usable_ids(first) else self._holder(first) or _line(first)
+        label = next(iter(_usable_ids(first)), nameless)
+        answers = [response.text for response in responses if nameless and response.text]
+        case = Case(
+            Student(label, who.name),
+            "",
+            WHO,
+            "",
+            "; ".join(filter(None, [*who.identifiers, who.name, *answers])),
+        )
+        ruling = self._review.decide(case)
+        if header_key(ruling.reading) == IGNORE:
+            return None
+        problem = ruling.problem
+        if ruling.reading:
+            try:
+                if student := self._directory.find(ruling.reading):
+                    return student
+                if not self._roster or (meanwhile and loose_id(ruling.reading) == loose_id(meanwhile.id)):
+                    return self._admitted(meanwhile or Student(ruling.reading, who.name))
+                problem = f"{ruling.reading!r} is not on the roster either"
+            except AmbiguousStudent as error:
+                problem = str(error)
+        cause = f"{label} {cause}" if cause.startswith("is ") else cause
+        cause = problem or cause + self._hint(responses)
+        self._review.ask(case, f"{cause}. Under reading, type the student's id, or {IGNORE}")
+        outcome = "Graded by the code, under this id" if meanwhile else "Not graded"
+        self._note(
+            f"{first.place}: unknown student: {cause}. {outcome}; say who it is in {self._review.path.name}."
+        )
+        if meanwhile:
+            meanwhile = self._admitted(meanwhile)
+            self.strangers.add(meanwhile.id)
+        return meanwhile
+
+    def _admitted(self, newcomer: Student) -> Student:
+        return self._newcomers.setdefault(loose_id(newcomer.id), newcomer)
+
+    def _hint(self, responses: Sequence[Response]) -> str:
+        if holder := next(filter(None, map(self._holder, responses)), ""):
+            return f" (the code is that of {holder}'s paper)"
+        name = header_key(responses[0].who.name)
+        namesakes = [student.id for student in self._roster if name and header_key(student.name) == name]
+        return f" (the name is that of {' and '.join(namesakes)})" if namesakes else ""
+
+
+def _usable_ids(response: Response) -> list[str]:
+    return [identifier for identifier in response.who.identifiers if not is_rounded_id(identifier)]
+
+
+def _line(response: Response) -> str:
+    """Its place without the file's name, which depends on where the command is run."""
+    return response.place[response.place.rfind("line ") :]
+
+
+def _with_listing(student: Student, response: Response) -> Student:
+    listed = response.who.listed or Student(student.id, response.who.name)
+    gaps = {name: getattr(student, name) or getattr(listed, name) for name in _GAPS}
+    return replace(student, **gaps, columns={**listed.columns, **student.columns})

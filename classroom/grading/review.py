@@ -1,0 +1,260 @@
+"""People's decisions, from the review file and the TAs' copies, and the answers that still need one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...generator.codes import tidy_code
+from ...generator.issued import Issued
+from ...generator.students import Student
+from ...generator.textfile import replace_file
+from ...graders import Grader, Unreadable
+from ...templates.errors import InputError
+from ..matching import AmbiguousStudent, Directory, loose_id
+from ..responses.headers import part_named
+from ..tables import header_key, tidy
+from .results import Decision, points_text
+from .review_file import Entry, identify, read_entries, review_bytes, review_files, slot_of
+from .shares import has_own_maximum, maximum, share_of
+
+WHO = "(student)"
+WHICH_VARIANT = "(code)"
+"""These stand under `part` in rows that are about no one answer."""
+
+IGNORE = "ignore"
+_FINAL = "final"
+_SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """Something on which a person may decide."""
+
+    student: Student
+    question: str
+    part: str
+    code: str
+    typed: str
+    out_of: Fraction | None = None
+    grader: Grader | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    decision: Decision | None = None
+    problem: str = ""
+    """Why the decisions that were made cannot be applied."""
+
+    @property
+    def reading(self) -> str:
+        return (self.decision and self.decision.reading) or ""
+
+
+class Review:
+    def __init__(self, issued: Issued, directory: Directory, *, mock: bool) -> None:
+        self._issued, self._directory, self._mock = issued, directory, mock
+        self.path = issued.exam.review_path
+        self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
+        self._untied: dict[str, list[Entry]] = defaultdict(list)
+        self._decided: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self._entries:
+            if entry.decided and entry.identity:
+                self._decided[slot_of(entry.identity)].append(entry)
+            elif entry.decided:
+                self._untied[self._student_key(entry.student)].append(entry)
+        self._tied: dict[str, list[Entry]] = {}
+        """The place of a row that a person added → the full rows that it stands for."""
+        self._cases: dict[str, Case] = {}
+        self._in_force: dict[str, list[Entry]] = {}
+        self._conflicts: set[str] = set()
+        self._asked: dict[str, str] = {}
+        self._students: set[str] = set()
+
+    def meet(self, student: Student, cases: Sequence[Case]) -> None:
+        """Call it with all of a student's answers, before `decide` on any of them."""
+        self._students.add(loose_id(student.id))
+        if self._entries:
+            self._cases.update({self._identity(case): case for case in cases})
+        for entry in self._untied.get(loose_id(student.id), ()):
+            if tied := self._tie(entry, cases):
+                self._tied[entry.place] = tied
+                for full in tied:
+                    self._decided[slot_of(full.identity)].append(full)
+
+    def decide(self, case: Case) -> Ruling:
+        if not self._decided:
+            return Ruling()
+        identity = self._identity(case)
+        self._cases[identity] = case
+        earlier = self._decided.get(slot_of(identity), ())
+        entries = self._standing([entry for entry in earlier if entry.identity == identity])
+        if not entries:
+            stale = [e for e in earlier if e.identity not in self._cases and case.out_of is not None]
+            reopened = "the answer has changed since it was decided; decide again, or delete the old row"
+            return Ruling(problem=reopened if stale else "")
+        try:
+            decisions = [_decision(entry, case) for entry in entries]
+        except InputError as error:
+            return Ruling(problem=str(error))
+        if len({_meaning(decision, case) for decision in decisions}) > 1:
+            self._conflicts.add(identity)
+            views = "; ".join(f"{entry.file} has {entry.score or entry.reading!r}" for entry in entries)
+            return Ruling(problem=f"the decisions conflict: {views}. Settle it here, or make them agree")
+        self._in_force[identity] = entries
+        return Ruling(decisions[0])
+
+    def ask(self, case: Case, reason: str) -> None:
+        identity = self._identity(case)
+        self._cases[identity], self._asked[identity] = case, reason
+
+    @property
+    def open_count(self) -> int:
+        return len(self._asked)
+
+    def report_unapplied(self, note: Callable[[str], None]) -> None:
+        for entries in self._untied.values():
+            for entry in entries:
+                if entry.place not in self._tied:
+                    note(
+                        f"{entry.place}: this decision for {entry.student!r} fits no one answer in this run, "
+                        "so it is kept but not applied. Check its student, question, part and code."
+                    )
+
+    def save(self) -> None:
+        rows = sorted(self._rows(), key=lambda e: (e.identity not in self._asked, e.question, e.part))
+        data = review_bytes(rows)
+        if data != (self.path.read_bytes() if self.path.exists() else review_bytes([])):
+            replace_file(self.path, data)
+
+    def _identity(self, case: Case) -> str:
+        return identify(case.student.id, case.question, case.part, case.code, case.typed, mock=self._mock)
+
+    def _student_key(self, text: str) -> str:
+        with suppress(AmbiguousStudent):
+            if student := self._directory.find(text):
+                return loose_id(student.id)
+        return loose_id(text)
+
+    def _tie(self, entry: Entry, cases: Sequence[Case]) -> list[Entry]:
+        """A short row as full ones: one, or one per part when it scores a whole question."""
+        code = tidy_code(entry.code)
+        paper = self._issued.lock.papers.get(code)
+        codes = paper.variants.values() if paper else [code]
+        fitting = [
+            case
+            for case in cases
+            if header_key(entry.question) in (header_key(case.question), "" if code and not paper else None)
+            and (not code or case.code in codes)
+        ]
+        if entry.part:
+            part = part_named(entry.part, list(dict.fromkeys(case.part for case in fitting)))
+            fitting = [case for case in fitting if case.part == part]
+        fitting = [case for case in fitting if not entry.typed or tidy(entry.typed) == tidy(case.typed)]
+        fitting = list({self._identity(case): case for case in fitting}.values())
+        if len({case.part for case in fitting}) < len(fitting) or (len(fitting) > 1 and entry.reading):
+            return []
+        out_of = entry.out_of or points_text(sum((case.out_of or 0 for case in fitting), Fraction(0)))
+        return [self._tied_to(case, replace(entry, out_of=out_of)) for case in fitting]
+
+    def _tied_to(self, case: Case, entry: Entry) -> Entry:
+        identity = self._identity(case)
+        # A copy is never rewritten, so only the main file remembers which text its short row was about.
+        for taken in self._decided.get(slot_of(identity), ()):
+            if taken.copy == entry.file and taken.tag == entry.fingerprint:
+                return replace(
+                    taken, file=entry.file, copy="", tag="", reading=entry.reading, score=entry.score
+                )
+        return replace(entry, identity=identity)
+
+    def _standing(self, entries: Sequence[Entry]) -> list[Entry]:
+        final = [entry for entry in entries if entry.tag == _FINAL and entry.file == self.path.name]
+        return final or [entry for entry in entries if not _is_echo(entry, entries)]
+
+    def _rows(self) -> Iterator[Entry]:
+        own = [entry for entry in self._entries if entry.file == self.path.name]
+        rows = [self._refreshed(row) for entry in own for row in self._tied.get(entry.place, [entry])]
+        rows = [row for row in rows if self._is_kept(row)]
+        yield from rows
+        decided = {row.identity for row in rows if row.decided}
+        for identity, (entry, *_) in self._in_force.items():
+            if identity not in decided:
+                yield self._refreshed(replace(entry, copy=entry.file, tag=entry.fingerprint))
+        present = {row.identity for row in rows} | self._in_force.keys()
+        final = {row.identity for row in rows if row.tag == _FINAL}
+        for identity in self._asked:
+            if identity in self._conflicts and identity not in final:
+                yield self._refreshed(Entry(identity=identity, tag=_FINAL))
+            elif identity not in present:
+                yield self._refreshed(Entry(identity=identity))
+
+    def _is_kept(self, row: Entry) -> bool:
+        if row.decided:
+            superseded = _is_echo(row, self._decided.get(slot_of(row.identity), ()))
+            return not (superseded and (row.identity in self._in_force or row.identity in self._conflicts))
+        if row.note or row.extras or not row.identity:
+            return True
+        if row.mock != self._mock:
+            return not row.mock
+        # What is still open is asked again; the rest is kept for those who are not in this run.
+        return row.part != WHO and self._student_key(row.student) not in self._students
+
+    def _refreshed(self, entry: Entry) -> Entry:
+        """The row with today's facts, in place of whatever a spreadsheet made of them."""
+        case = self._cases.get(entry.identity)
+        if case is None:
+            return replace(entry, reason=self._why_idle(entry) or entry.reason)
+        if case.out_of is not None and not (entry.copy and entry.tag == entry.fingerprint):
+            then = maximum(entry.out_of, case.out_of)
+            if entry.score and then != case.out_of and not has_own_maximum(entry.score):
+                entry = replace(entry, score=f"{entry.score} of {points_text(then)}")
+            entry = replace(entry, out_of=points_text(case.out_of))
+        return replace(
+            entry,
+            student=case.student.id,
+            name=case.student.name,
+            question=case.question,
+            part=case.part,
+            code=case.code,
+            typed=case.typed[:_SHOWN_CHARACTERS],
+            reason=self._asked.get(entry.identity, "decided" if entry.decided else ""),
+        )
+
+    def _why_idle(self, entry: Entry) -> str:
+        if entry.mock and not self._mock:
+            return "not applied: it is about a mock response"
+        if entry.identity and entry.mock == self._mock and self._student_key(entry.student) in self._students:
+            return "not applied: the answer has changed"
+        return ""
+
+
+def _is_echo(entry: Entry, others: Iterable[Entry]) -> bool:
+    """Whether it was taken from a copy, is unedited, and that copy can still speak for itself."""
+    return (
+        entry.copy not in ("", entry.file)
+        and entry.tag == entry.fingerprint
+        and any(other.file == entry.copy and other.identity == entry.identity for other in others)
+    )
+
+
+def _decision(entry: Entry, case: Case) -> Decision:
+    share = None
+    if entry.score and case.out_of is None:
+        raise InputError("this row takes a reading, not a score")
+    if entry.score and case.out_of is not None:
+        try:
+            share = share_of(entry.score, maximum(entry.out_of, case.out_of))
+        except InputError as error:
+            raise InputError(f"{error} (in {entry.file})") from error
+    return Decision(entry.reading or None, share, entry.note)
+
+
+def _meaning(decision: Decision, case: Case) -> object:
+    """Equal for decisions that come to the same, such as the readings 0.5 and 1/2."""
+    if decision.share is not None:
+        return decision.share
+    with suppress(Unreadable):
+        if case.grader:
+            return case.grader.read(decision.reading or "")
+    return tidy(decision.reading or "").casefold()

@@ -1,0 +1,222 @@
+"""A student's scripts and the people's decisions, as points."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...generator.exam import Question
+from ...generator.issued import Issued
+from ...generator.papers import Item
+from ...generator.students import Student
+from ...templates.errors import InputError
+from ...templates.marking import PartMarks, mark
+from ..responses.records import Response
+from .answers import Answer, gather
+from .results import Decision, PartResult, QuestionResult, StudentResult
+from .review import Case, Review, Ruling
+from .scripts import Dealt, Script
+from .shares import share_of
+
+NOT_ENTERED = "it is not yet entered"
+NOT_SUPPLIED = "nobody has a response to this question"
+NEEDS_SCORE = "a person must enter its score"
+_ZERO = Fraction(0)
+_TOO_MANY_TO_SKIP = 5
+"""If this many students had a question and none has a row for it, a file or a column has been left out."""
+
+
+@dataclass(frozen=True)
+class _Work:
+    """A question of one attempt, ready to be marked."""
+
+    question: Question
+    dealt: Dealt
+    item: Item | None
+    answers: dict[str, Answer]
+    cases: dict[str, Case]
+    strays: Sequence[Response]
+
+
+class Scorer:
+    """Add every student, then score each."""
+
+    def __init__(self, issued: Issued, review: Review, note: Callable[[str], None]) -> None:
+        self._issued, self._review, self._note = issued, review, note
+        self._attempts: dict[str, list[tuple[Script, list[_Work]]]] = {}
+        # These two hold (question, part), with "" for the question as a whole.
+        self._dealt: Counter[tuple[str, str]] = Counter()
+        self._answered: set[tuple[str, str]] = set()
+
+    def add(self, student: Student, scripts: Sequence[Script]) -> None:
+        attempts = [
+            (s, [self._work(student, *question) for question in s.questions.items()]) for s in scripts
+        ]
+        self._attempts[student.id] = attempts
+        works = [work for _, of_attempt in attempts for work in of_attempt]
+        self._review.meet(student, [case for work in works for case in work.cases.values()])
+        self._dealt.update({(work.question.id, part) for work in works for part in ("", *work.cases)})
+        for work in works:
+            if work.answers:
+                self._answered.update((work.question.id, part) for part in ("", *work.answers))
+
+    def score(self, student: Student) -> StudentResult:
+        pairs = self._attempts[student.id]
+        if self._issued.exam.canvas.keep == "latest":
+            pairs = pairs[-1:]
+        scored = [(self._attempt(student, script, works), works) for script, works in pairs]
+        # An undecided attempt matters only if it could still turn out the best.
+        result, works = max(reversed(scored), key=lambda pair: (_ceiling(pair[0]), pair[0].state == "graded"))
+        for work in works:
+            self._ask_about(work, result.questions[work.question.id])
+        return result
+
+    def _work(self, student: Student, name: str, dealt: Dealt) -> _Work:
+        question = self._issued.questions[name]
+        if not dealt.variant:
+            return _Work(question, dealt, None, {}, {}, ())
+        item = self._issued.item(dealt.variant)
+        variant = item.variant
+        gathered = gather(variant, dealt.responses)
+        cases = {
+            part: Case(
+                student,
+                name,
+                part,
+                item.code,
+                _case_text(gathered.answers.get(part, Answer())),
+                question.points * variant.shares[part],
+                variant.graders.get(part),
+            )
+            for part in variant.parts
+        }
+        return _Work(question, dealt, item, gathered.answers, cases, gathered.strays)
+
+    def _attempt(self, student: Student, script: Script, works: Sequence[_Work]) -> StudentResult:
+        strays = [*script.strays, *(stray for work in works for stray in work.strays)]
+        for stray in strays:
+            what = (
+                f"part {stray.part!r} in question"
+                if stray.part and stray not in script.strays
+                else "question"
+            )
+            self._note(
+                f"{stray.place}: there is no {what} {stray.question!r}, so this answer was not graded."
+            )
+        doubt = f"it has no response, but {strays[0].place} may be meant for it" if strays else ""
+        questions = {work.question.id: self._question(work, doubt) for work in works}
+        pending = any(result.state == "pending" for result in questions.values())
+        return StudentResult(student, "pending" if pending else "graded", questions, script.attempt)
+
+    def _question(self, work: _Work, doubt: str) -> QuestionResult:
+        question, item = work.question, work.item
+        if item is None:
+            pending = work.dealt.problem or self._if_missing(question, "", doubt)
+            result = QuestionResult(question, "missing", _ZERO, pending=pending)
+        else:
+            result = self._marked(work, item, doubt)
+        if question.void:
+            return replace(
+                result,
+                state="void",
+                points=None if question.void == "remove" else question.points,
+                pending="",
+            )
+        return replace(result, state="pending", points=None) if result.pending else result
+
+    def _if_missing(self, question: Question, part: str, doubt: str) -> str:
+        """Why having no response to this would not simply score 0."""
+        place = question.id, part
+        return (
+            NOT_SUPPLIED if place not in self._answered and self._dealt[place] >= _TOO_MANY_TO_SKIP else doubt
+        )
+
+    def _marked(self, work: _Work, item: Item, doubt: str) -> QuestionResult:
+        rulings = {name: self._ruling(case, work.answers.get(name)) for name, case in work.cases.items()}
+        typed = {name: answer.text for name, answer in work.answers.items()}
+        texts = typed | {name: ruling.reading for name, ruling in rulings.items() if ruling.reading}
+        marks = mark(item.variant, texts)
+        took_part = any(
+            part.status != "blank" and texts.get(name, "").strip() for name, part in marks.parts.items()
+        )
+        for_taking_part = self._issued.exam.participation
+        parts: dict[str, PartResult] = {}
+        for name, part in marks.parts.items():
+            decision, out_of = rulings[name].decision, work.cases[name].out_of or _ZERO
+            if_missing = self._if_missing(work.question, name, doubt)
+            pending = _pending(work.answers.get(name), rulings[name], part, if_missing)
+            share = part.credit
+            if decision and decision.share is not None:
+                share = decision.share
+            elif for_taking_part and took_part:
+                share = for_taking_part + (1 - for_taking_part) * share
+            points = None if pending else share * out_of
+            answered = name in typed or decision is not None
+            parts[name] = PartResult(typed.get(name, ""), part, decision, points, out_of, pending, answered)
+        return QuestionResult(
+            work.question,
+            "graded" if any(part.answered for part in parts.values()) else "missing",
+            sum((part.points or 0 for part in parts.values()), _ZERO),
+            item,
+            parts,
+            marks,
+            next((part.pending for part in parts.values() if part.pending), ""),
+            next((response.lms for response in work.dealt.responses if response.lms), None),
+        )
+
+    def _ruling(self, case: Case, answer: Answer | None) -> Ruling:
+        """The review file's word, or else the score that came with the response."""
+        ruling = self._review.decide(case)
+        if ruling.decision or ruling.problem or not answer or not answer.scores or answer.problem:
+            return ruling
+        try:
+            shares = {share_of(score, case.out_of or _ZERO) for score in answer.scores}
+        except InputError as error:
+            return Ruling(problem=str(error))
+        return (
+            Ruling(Decision(share=shares.pop()))
+            if len(shares) == 1
+            else Ruling(problem="the scores conflict")
+        )
+
+    def _ask_about(self, work: _Work, result: QuestionResult) -> None:
+        for name, part in result.parts.items() if result.state == "pending" else ():
+            if part.pending not in ("", NOT_ENTERED, NOT_SUPPLIED):
+                self._review.ask(work.cases[name], part.pending)
+
+
+def _case_text(answer: Answer) -> str:
+    return "\n".join([answer.text, *(f"(scored {score})" for score in answer.scores)]).strip()
+
+
+def _pending(answer: Answer | None, ruling: Ruling, marks: PartMarks, if_missing: str) -> str:
+    decision = ruling.decision
+    if ruling.problem or (decision and decision.share is not None):
+        return ruling.problem
+    if marks.status == "manual":
+        # On paper the answer is not typed in, so an empty text is a blank only in an LMS.
+        skipped = answer and answer.from_lms and not answer.text.strip()
+        return "" if skipped else (answer and answer.problem) or NEEDS_SCORE
+    if decision:
+        return f"the reading is unreadable too: {marks.message}" if marks.status == "unreadable" else ""
+    if answer is None:
+        return if_missing
+    if not answer.entered:
+        return NOT_ENTERED
+    return answer.problem or (f"unreadable: {marks.message}" if marks.status == "unreadable" else "")
+
+
+def _ceiling(result: StudentResult) -> Fraction:
+    return sum(_most_points(result), _ZERO)
+
+
+def _most_points(result: StudentResult) -> Iterator[Fraction]:
+    for question in result.questions.values():
+        if question.state != "pending":
+            yield question.points or _ZERO
+        elif question.parts:
+            yield from (
+                part.out_of if part.points is None else part.points for part in question.parts.values()
+            )
+        else:
+            yield question.out_of

@@ -1,0 +1,45 @@
+"""One text that holds the answers to all parts of a question."""
+
+import re
+from collections.abc import Mapping
+from itertools import islice
+
+from ...templates.parts import Part
+from ..responses.headers import part_named
+
+_LABEL = re.compile(r"^[ \t]*(?:\(?(\w)\)|([^\W\d][\w -]{1,40}?)[ \t]*(?:[:=]|$))", re.MULTILINE)
+
+
+def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
+    """Part name → its text, going by labels, paragraphs or lines; None if that is not clear."""
+    text = "\n".join(line.rstrip() for line in text.strip().splitlines())
+    if len(parts) == 1 or not text:
+        return dict.fromkeys(parts, text)
+    labels = [
+        (found, name)
+        for found in _LABEL.finditer(text)
+        if (name := part_named(found[1] or found[2], list(parts)))
+    ]
+    if labels:
+        if labels[0][0].start() or len({name for _, name in labels}) < len(labels):
+            return None
+        ends = [found.start() for found, _ in labels[1:]] + [len(text)]
+        labelled = {
+            name: text[found.end() : end].strip() for (found, name), end in zip(labels, ends, strict=True)
+        }
+        return dict.fromkeys(parts, "") | labelled
+    paragraphs = re.split(r"\n{2,}", text)
+    if len(paragraphs) == len(parts):
+        return dict(zip(parts, paragraphs, strict=True))
+    lines = list(filter(None, text.splitlines()))
+    for heights in ([1] * len(parts), [_height(part) for part in parts.values()]):
+        if sum(heights) == len(lines):
+            rest = iter(lines)
+            return {
+                name: "\n".join(islice(rest, height)) for name, height in zip(parts, heights, strict=True)
+            }
+    return None
+
+
+def _height(part: Part) -> int:
+    return len(part.grid or part.rows) or 1

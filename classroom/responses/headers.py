@@ -1,0 +1,203 @@
+"""What each column of a response file holds, going by its header and the exam's `[columns]`."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_lowercase
+from typing import Literal, get_args
+
+from ...generator.issued import Issued
+from ...templates.errors import located, unknown
+from ...templates.parts import Part
+from .. import roster_headers as roster
+from ..tables import header_key, tidy
+
+Role = Literal["student", "name", "code", "question", "part", "answer", "score", "ignore"]
+
+MOCK_HEADER = "mock"
+ENTRY_SHEET_HEADER = "Print order"
+TIMESTAMP_HEADERS = frozenset({"timestamp", "submitted", "submittedat", "completiontime", "zeitstempel"})
+
+_SPELLINGS: dict[Role, str] = {
+    "code": "code codes papercode examcode variantcode versioncode paper version examversion variant",
+    "question": "question questionid questionnumber questionno qid q item problem",
+    "part": "part partname partid subpart",
+    "answer": "answer answers response responses typed studentanswer studentresponse youranswer",
+    "score": "score manualscore",
+    "ignore": f"tolerance points total status notes comments room section order printorder {MOCK_HEADER}",
+}
+_ROLE_OF: dict[str, Role] = {
+    **dict.fromkeys(roster.IDENTIFIER_HEADERS, "student"),
+    **dict.fromkeys(roster.NAME_HEADERS | roster.FIRST_NAME_HEADERS | roster.LAST_NAME_HEADERS, "name"),
+    **dict.fromkeys(TIMESTAMP_HEADERS, "ignore"),
+    **{key: role for role, keys in _SPELLINGS.items() for key in keys.split()},
+}
+_WHO = ("student", "name", "code")
+# A form asks for these in a sentence: "What is your student ID?"
+_ASKING = re.compile(r"(?:please)?(?:whatis|whats|enter|type|which)?(?:your|the)?(.+?)(?:onyour\w+)?")
+_REMARK = re.compile(r"\s*\([^()]*\)\W*$")
+_BRACKETED_BOX = re.compile(r"(.*)\[([^\[\]]+)\]\s*", re.DOTALL)
+_MAXIMUM = re.compile(r"\((?:out )?of ([\d.]+)\)", re.IGNORECASE)
+_NOT_ANSWERS = {"points", "pts", "feedback", "comment", "comments", "note", "notes", "weight", "correct"}
+
+
+@dataclass(frozen=True)
+class Column:
+    role: Role
+    question: str = ""
+    """Set for a column that belongs to one question, as in a wide file."""
+    part: str = ""
+    box: int | str | None = None
+    out_of: str = ""
+    """The maximum that a score column's header states."""
+
+
+class Headers:
+    def __init__(self, issued: Issued) -> None:
+        self._issued = issued
+        self._ids = {header_key(name): name for name in (*issued.lock.recipes, *issued.questions)}
+        self._by_words = {tuple(_words(name)): name for name in (*issued.lock.recipes, *issued.questions)}
+        self._mapped = {
+            header_key(header): self._target(header, target) for header, target in issued.exam.columns.items()
+        }
+
+    def column(self, header: str) -> Column | None:
+        """None if the header means nothing here."""
+        key = header_key(header)
+        if key in self._mapped:
+            return self._mapped[key]
+        if key in _ROLE_OF and key not in self._ids:
+            return Column(_ROLE_OF[key])
+        if of_question := self._of_question(header):
+            return of_question
+        role = _asked(header_key(_REMARK.sub("", header[:200])))
+        return Column(role) if role else None
+
+    def is_mapped(self, header: str) -> bool:
+        return header_key(header) in self._mapped
+
+    def known(self, keys: Sequence[str]) -> int:
+        """For `find_table`: how many of a row's cells look like headers, if one says who answered."""
+        if not any(key in self._mapped or _ROLE_OF.get(key) in _WHO or _asked(key) for key in keys):
+            return 0
+        titles = ("question", *(key for key in self._ids if len(key) > 1 and not key.isdigit()))
+        return sum(
+            key in self._mapped or key in _ROLE_OF or key in self._ids or key.startswith(titles)
+            for key in keys
+        )
+
+    def question_id(self, text: str) -> str | None:
+        """The question that "q1", "Q 1", "Question 1" or "1" names."""
+        if text in self._issued.questions:
+            return text
+        if exact := self._by_words.get(tuple(_words(text))):
+            return exact
+        key = header_key(text)
+        number = key.removeprefix("question")
+        return self._ids.get(key) or (self._ids.get(f"q{number}") if number.isdigit() else None)
+
+    def _target(self, header: str, target: str) -> Column:
+        roles: tuple[Role, ...] = get_args(Role)
+        role = next((role for role in roles if role == header_key(target)), _ROLE_OF.get(header_key(target)))
+        column = self._of_question(target, exactly=True) or (role and Column(role))
+        if not column:
+            with located(f"{self._issued.exam.path}: columns: {header!r}"):
+                raise unknown("column", target, [*roles, *self._question_targets()])
+        return column
+
+    def _question_targets(self) -> list[str]:
+        parts = [f"{name} {part}" for name in self._newest for part in self._parts(name)]
+        return [*self._issued.questions, *parts]
+
+    def _of_question(self, header: str, *, exactly: bool = False) -> Column | None:
+        """With `exactly`, no title may follow the question's id."""
+        maximum = _MAXIMUM.search(header)
+        bracketed = _BRACKETED_BOX.fullmatch(header)
+        title = _MAXIMUM.sub("", bracketed[1] if bracketed else header)
+        question, rest = self._leading_question(_words(title))
+        if question is None:
+            return None
+        if question not in self._issued.questions or (len(rest) == 1 and rest[0] in _NOT_ANSWERS):
+            return Column("ignore")
+        if bracketed and header_key(bracketed[2]) in ("score", "feedback"):
+            return Column("ignore")  # Google Forms' own marking
+        if rest in (["code"], ["variant"], ["variant", "code"], ["version"]):
+            return Column("code", question)
+        parts = self._parts(question)
+        part, rest = _leading_part(title, rest, parts)
+        if rest in (["score"], ["mark"], ["marks"]):
+            return Column("score", question, part, out_of=maximum[1] if maximum else "")
+        labels = parts[part].labels if part else ()
+        box = _box("".join(rest), labels)
+        if bracketed:
+            box = _box(header_key(bracketed[2]), labels)
+            part = part or part_named(bracketed[2], list(parts)) or ""
+        unexplained = box is None and (rest or bracketed)
+        return None if exactly and unexplained else Column("answer", question, part, box)
+
+    def _leading_question(self, words: list[str]) -> tuple[str | None, list[str]]:
+        for count in range(min(len(words), 20), 0, -1):
+            if question := self._by_words.get(tuple(words[:count])):
+                return question, words[count:]
+        if words[:1] == ["question"] and len(words) > 1:
+            return self.question_id(words[1]), words[2:]
+        return self._ids.get(words[0]) if len(words) == 1 else None, []
+
+    @cached_property
+    def _newest(self) -> dict[str, str]:
+        variants = self._issued.lock.variants
+        return {v.question: code for code, v in variants.items() if v.question in self._issued.questions}
+
+    def _parts(self, question: str) -> dict[str, Part]:
+        return self._issued.item(self._newest[question]).variant.parts if question in self._newest else {}
+
+
+def part_named(text: str, names: Sequence[str]) -> str | None:
+    """The part with this name, or with this letter or number in the printed order."""
+    if text in names:
+        return text
+    by_key = {
+        key: name for keys in (ascii_lowercase, "123456789") for key, name in zip(keys, names, strict=False)
+    }
+    by_key |= {header_key(name): name for name in names}
+    key = header_key(text)
+    return by_key.get(key) or by_key.get(key.removeprefix("part"))
+
+
+def _words(header: str) -> list[str]:
+    """Runs of letters and runs of digits, so that "Q2a" starts with q2 and "Q21" does not."""
+    return [
+        header_key(word) for word in re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", tidy(header)))
+    ]
+
+
+def _asked(key: str) -> Role | None:
+    asked = _ASKING.fullmatch(key[:200])
+    role = _ROLE_OF.get(asked[1]) if asked else None
+    return role if role in _WHO else None
+
+
+def _leading_part(title: str, words: list[str], parts: dict[str, Part]) -> tuple[str, list[str]]:
+    by_key = {header_key(name): name for name in parts}
+    for count in range(min(len(words), 8), 0, -1):
+        if name := by_key.get("".join(words[:count])):
+            return name, words[count:]
+    words = words[words[:1] == ["part"] :]
+    name = part_named(words[0], list(parts)) if words and len(parts) > 1 else None
+    # A lone letter may also be the first word of a title, as in "Q2: A trace".
+    if name and re.search(
+        rf"(?:\d|part\W){words[0]}\b|(?<![^\W_]){words[0]}\s*(?:[):._]|$)", title, re.IGNORECASE
+    ):
+        return name, words[1:]
+    return next(iter(parts)) if len(parts) == 1 else "", words
+
+
+def _box(key: str, labels: Sequence[str]) -> int | str | None:
+    if len(labels) < 2:
+        return None
+    if len(named := [label for label in labels if key and header_key(label) == key]) == 1:
+        return named[0]
+    number = key.removeprefix("box")
+    return int(number) - 1 if number in map(str, range(1, len(labels) + 1)) else None
