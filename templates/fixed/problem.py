@@ -109,8 +109,8 @@ class Fixed(Problem):
     def worked(self) -> Markdown:
         return Markdown(self.explanation)
 
-    @property
     def picture(self) -> Image:
+        """Read only for printing, so that grading does not need the file."""
         path = self.home / self.image
         with located(f"image {path}"):
             if not path.is_file():
