@@ -14,8 +14,8 @@ from ..solvers.errors import SolverError
 from ..solvers.grid import EXIT, Grid, Pay, Slip
 from ..solvers.mdp import MDP, Policy
 from ..templates.errors import InputError, located, unknown
+from ..templates.grid_text import read_layout
 from ..templates.values import Share, hints, parse
-from .grid_text import read_layout
 from .textfile import read_text, read_toml
 
 MAX_STATES = 600

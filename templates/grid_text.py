@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..solvers.grid import WALL, Cell, Kind, Position
-from ..templates.errors import InputError, located
-from ..templates.values import parse
+from .errors import InputError, located
+from .values import parse
 
 _LEGEND = (
     ". (open), # (wall), S (start), G or T (terminal), C (cliff), a reward such as -1, or [+1] (terminal)"
