@@ -1,0 +1,227 @@
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from ...solvers.grid import Pay
+from ...solvers.mdp import MDP
+from ...solvers.planning import Backup, QValues, Sweep, Values, backup, optimal_sweeps, q_values
+from .. import (
+    Answers,
+    Between,
+    Carry,
+    InputError,
+    Part,
+    Reward,
+    Rng,
+    Share,
+    Solution,
+    Table,
+    Tex,
+    drawn,
+    misreadings,
+    mistake,
+    one_of,
+    option,
+)
+from ..errors import located, unknown
+from ..mdps import MDPProblem
+
+StartingTable = Mapping[str, Reward | dict[str, Reward]]
+
+
+class Steps(NamedTuple):
+    earlier: list[Sweep]
+    backups: dict[str, dict[str, Backup]]
+    """The last sweep, for the states asked about."""
+
+
+class ValueIteration(MDPProblem):
+    """Optimal finite-horizon Q and V on a small slippery grid, or one backup from a given table."""
+
+    title = "Value iteration"
+    forms = {"backup": {"form": "backup"}, "sideways": {"slip_to": "sideways"}}
+
+    form: Literal["from-zero", "backup"] = option(
+        "from-zero", "from-zero: sweeps from a table of zeros. backup: one sweep from a given table."
+    )
+    discount: Share = one_of(0.5, 0.8, 0.9, doc="The discount factor.")
+
+    @drawn
+    def slip_to(self, rng: Rng) -> Literal["sideways", "stay", "other"]:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """Where a failed move goes: sideways (the default on your own grid), stay, or any other way."""
+        return "sideways" if self.is_own else "stay"
+
+    @drawn
+    def slip(self, rng: Rng) -> Share:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """The probability that a move fails. On your own grid it is 0 unless you set it."""
+        tenths = {"stay": (1, 2, 3, 4), "sideways": (2, 4), "other": (3,)}[self.slip_to]
+        return Fraction(0 if self.is_own else rng.choice(tenths), 10)
+
+    @drawn
+    def table(self, rng: Rng) -> StartingTable | None:
+        """The table to start from: state → V, or state → action → Q. The backup form draws one."""
+        if self.form == "from-zero":
+            return None
+        table: dict[str, Fraction | dict[str, Fraction]] = {}
+        for state, row in self.mdp.effects.items():
+            values = map(Fraction, rng.sample(range(-6, 7 + len(row)), len(row)))
+            q = dict(zip(row, values, strict=True))
+            if state not in self.acting_states:
+                q = {action: effect.reward for action, effect in row.items()}
+            table[state] = q if self.conventions.iterates == "q" else next(iter(q.values()))
+        return table
+
+    @drawn
+    def horizon(self, rng: Rng) -> Annotated[int, Between(1, 10)]:
+        """The number of sweeps: 2 from zero, and 1 from a table."""
+        return 2 if self.table is None else 1
+
+    @drawn
+    def states(self, rng: Rng) -> tuple[str, ...]:
+        """The states whose Q and V are asked for; two are drawn."""
+        return self.draw_states(rng, 2)
+
+    def draw_grid(self, rng: Rng) -> str:
+        rewards = rng.shuffled([0, rng.integer(1, 3), rng.integer(4, 5), *rng.sample(range(-9, 0), 2)])
+        goal = rng.choice((0, 2, 3, 5))
+        rewards.insert(goal, rng.integer(6, 10))
+        return self.grid_with_goal(rewards, 3, goal)
+
+    def check(self) -> None:
+        super().check()
+        self.check_states("states", self.states)
+        if self.table is not None:
+            with located("table"):
+                self._check_table(self.table)
+
+    def _check_table(self, table: StartingTable) -> None:
+        for state, entry in table.items():
+            if state not in self.mdp.states:
+                raise unknown("state", state, self.mdp.states)
+            if state in self.mdp.terminal:
+                if entry:
+                    raise InputError(f"{state!r} is terminal, so it is worth 0")
+            elif isinstance(entry, dict) != self.given_q:
+                raise InputError("give every state a number (V), or every state a table of actions (Q)")
+            elif isinstance(entry, dict) and set(entry) != set(self.mdp.actions(state)):
+                raise InputError(f"{state!r} needs a value for each of {', '.join(self.mdp.actions(state))}")
+        for state in self.mdp.effects:
+            if state not in table:
+                raise InputError(f"state {state!r} is missing")
+
+    @cached_property
+    def _given_rows(self) -> dict[str, dict[str, Fraction]]:
+        table = self.table or {}
+        return {s: entry for s in self.mdp.effects if isinstance(entry := table.get(s), dict)}
+
+    @property
+    def given_q(self) -> bool:
+        return bool(self._given_rows)
+
+    @property
+    def keeps_q(self) -> bool:
+        return self.conventions.iterates == "q" if self.table is None else self.given_q
+
+    @cached_property
+    def start(self) -> Values:
+        entries = {state: (self.table or {}).get(state, Fraction(0)) for state in self.mdp.effects}
+        return {s: max(entry.values()) if isinstance(entry, dict) else entry for s, entry in entries.items()}
+
+    def symbol(self, letter: str, sweeps: int) -> Tex:
+        """The name of a table after this many sweeps."""
+        if self.table is None:
+            return Tex(f"{letter}^*_{{{sweeps}}}")
+        return Tex(f"{letter}_{{{self.h}+{sweeps}}}" if sweeps else f"{letter}_{{{self.h}}}")
+
+    @property
+    def given_table(self) -> Table:
+        if self.given_q:
+            return self.q_table(self._given_rows)
+        return self.value_table(self.symbol("V", 0), self.start)
+
+    @property
+    def asks_previous(self) -> bool:
+        """The V before the last sweep earns marks and follow-through, unless it is only copied."""
+        copies_rewards = self.table is None and self.world is not None and self.world.pay is Pay.LEAVING
+        return self.horizon > (2 if copies_rewards else 1)
+
+    def parts(self) -> list[Part]:
+        previous = self.value_part("previous", rf"\({self.symbol('V', self.horizon - 1)}(s)\)")
+        return [previous] * self.asks_previous + [
+            self.q_part(rf"\({self.symbol('Q', self.horizon)}(s, a)\)", self.states),
+            Part.vector("v", rf"\({self.symbol('V', self.horizon)}(s)\)", self.states),
+        ]
+
+    def solve(self, carry: Carry) -> Solution:
+        count = self.horizon - 1
+        earlier = optimal_sweeps(self.mdp, count, carry, start=self.start) if count else []
+        before = earlier[-1].v if earlier else self.start
+        worked = {
+            s: {a: backup(self.mdp, s, a, before, carry) for a in self.mdp.actions(s)} for s in self.states
+        }
+        q = {s: {a: step.value for a, step in row.items()} for s, row in worked.items()}
+        return Solution(self._answers(before, q), Steps(earlier, worked))
+
+    def _answers(self, before: Values, q: QValues) -> Answers:
+        return {
+            "previous": [before[s] for s in self.acting_states],
+            "q": self.q_answer(q, self.states),
+            "v": [max(q[s].values()) for s in self.states],
+        }
+
+    def answers_in(self, mdp: MDP, horizon: int | None = None) -> Answers:
+        v = self.start
+        for _ in range((horizon or self.horizon) - 1):
+            v = {s: max(row.values()) for s, row in q_values(mdp, v).items()}
+        return self._answers(v, q_values(mdp, v))
+
+    first_reward_discounted = misreadings.first_reward_discounted
+    slips_ignored = misreadings.slips_ignored
+    wrong_cell_paid = misreadings.wrong_cell_paid
+    exit_step_forgotten = misreadings.exit_step_forgotten
+
+    @mistake("You left out the discount. The next state's value is multiplied by γ.")
+    def discount_left_out(self) -> Answers | None:
+        return None if self.discount == 1 else self.answers_in(replace(self.mdp, discount=Fraction(1)))
+
+    @mistake("You stopped one sweep early. The table for horizon 1 holds only the first reward.")
+    def one_sweep_short(self) -> Answers | None:
+        return self.answers_in(self.mdp, self.horizon - 1) if self.horizon > 1 else None
+
+    @mistake("You made one sweep too many. The table for horizon 0 is all zeros, not the rewards.")
+    def one_sweep_over(self) -> Answers | None:
+        return self.answers_in(self.mdp, self.horizon + 1) if self.table is None else None
+
+    @mistake("You used values from the sweep in progress. Every entry comes from the previous table.")
+    def updated_in_place(self) -> Answers | None:
+        first, *others = self.states
+        reads_first = (
+            o.next == first for s in others for e in self.mdp.effects[s].values() for o in e.outcomes
+        )
+        if self.horizon == 1 and not any(reads_first):
+            return None
+        v, q = dict(self.start), {}
+
+        def sweep(states: Iterable[str]) -> None:
+            for state in states:
+                q[state] = {a: backup(self.mdp, state, a, v).value for a in self.mdp.actions(state)}
+                v[state] = max(q[state].values())
+
+        sweep([*self.mdp.effects] * (self.horizon - 1))
+        before = dict(v)
+        sweep(self.states)
+        return self._answers(before, q)
+
+    @mistake("You read the next state's entry for the same action. Use its largest entry.")
+    def same_action_next(self) -> Answers | None:
+        if not self.given_q or self.horizon > 1:
+            return None
+        column = {
+            a: {s: row.get(a, self.start[s]) for s, row in self._given_rows.items()} for a in self.actions
+        }
+        q = {
+            s: {a: backup(self.mdp, s, a, column[a]).value for a in self.mdp.actions(s)} for s in self.states
+        }
+        return self._answers(self.start, q)
