@@ -1,0 +1,136 @@
+"""The two demonstrations, each worked out whole so that the page can step through it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+from ...solvers.epsilon_greedy import greedy_actions
+from ...solvers.grid import Cell, Grid, Kind, Pay
+from ...solvers.planning import Sweep, optimal_sweeps
+from ...solvers.q_learning import decaying
+from ...solvers.training import ACTIONS, Learner, Method
+from ...templates.errors import InputError
+from ...templates.rng import Rng
+from ...templates.values import Between, Share, parse
+from .checking import Json
+
+MOST_SWEEPS = 100
+SETTLED = Fraction(1, 2000)
+STEPS_PER_EPISODE, STEPS_PER_RUN = 500, 60_000
+_SNAPSHOTS = 25
+
+_PATH = Cell(Fraction(-1))
+CLIFF = Grid(
+    [
+        *[[_PATH] * 12] * 3,
+        [_PATH, *[Cell(Fraction(-100), Kind.CLIFF)] * 10, Cell(Fraction(-1), Kind.TERMINAL)],
+    ],
+    start=(3, 0),
+)
+
+_Row = Annotated[tuple[Annotated[int, Between(-99, 99)], ...], Between(1, 5)]
+
+
+@dataclass(frozen=True)
+class RewardGrid:
+    rewards: Annotated[tuple[_Row, ...], Between(1, 5)]
+    discount_percent: Annotated[int, Between(0, 95)]
+    paid_on: Literal["entering", "leaving"] = "entering"
+
+
+@dataclass(frozen=True)
+class Training:
+    epsilon: Share
+    alpha: Share | Literal["1/(1+n)"]
+    episodes: Annotated[int, Between(1, 1000)]
+    seed: int = 0
+
+
+def q_iteration(request: object) -> Json:
+    """Sweeps from Q = 0 until they settle. Lists run over the cells row by row, then over `actions`."""
+    settings: RewardGrid = parse(RewardGrid, request)
+    if len({len(row) for row in settings.rewards}) > 1:
+        raise InputError("rewards: the rows must be of the same length")
+    cells = [[Cell(Fraction(reward)) for reward in row] for row in settings.rewards]
+    mdp = Grid(cells, Pay(settings.paid_on), stay_action=True).mdp(Fraction(settings.discount_percent, 100))
+    states = list(mdp.effects)
+    sweeps = optimal_sweeps(mdp, 1)
+    changes = [max(abs(value) for row in sweeps[0].q.values() for value in row.values())]
+    while changes[-1] >= SETTLED and len(sweeps) < MOST_SWEEPS:
+        last = sweeps[-1]
+        sweeps += optimal_sweeps(mdp, 1, start=last.v)
+        changes.append(max(abs(q - last.q[s][a]) for s in states for a, q in sweeps[-1].q[s].items()))
+    backups = sweeps[0].backups
+    return {
+        "actions": list(backups[states[0]]),
+        "moves": [
+            [{"to": states.index(step.terms[0].next), "reward": int(step.reward)} for step in row.values()]
+            for row in backups.values()
+        ],
+        "sweeps": [_sweep(sweep, change) for sweep, change in zip(sweeps, changes, strict=True)],
+        "settled": changes[-1] < SETTLED,
+    }
+
+
+def _sweep(sweep: Sweep, change: Fraction) -> Json:
+    return {
+        "q": [[_shown(value) for value in row.values()] for row in sweep.q.values()],
+        "v": [_shown(sweep.v[state]) for state in sweep.q],
+        "best": list(sweep.policy.values()),
+        "change": _shown(change),
+    }
+
+
+def cliff(request: object) -> Json:
+    """Q-learning and SARSA under the same settings. A place is [row, column]."""
+    return _trained(parse(Training, request))
+
+
+@lru_cache(maxsize=16)
+def _trained(settings: Training) -> Json:
+    return {
+        "kinds": [[cell.kind.value for cell in row] for row in CLIFF.cells],
+        "places": list(CLIFF.states),
+        "actions": ACTIONS,
+        "learners": [_run("Q-learning", False, settings), _run("SARSA", True, settings)],
+    }
+
+
+def _run(name: str, on_policy: bool, settings: Training) -> Json:
+    step_size = decaying() if isinstance(settings.alpha, str) else settings.alpha
+    method = Method(on_policy, float(settings.epsilon), step_size)
+    learner = Learner(CLIFF, method, Rng("cliff", name, settings.seed).uniform)
+    every = -(-settings.episodes // _SNAPSHOTS)
+    rewards: list[float] = []
+    snapshots, steps, done = [_snapshot(learner, 0)], 0, False
+    while not done:
+        episode = learner.play(STEPS_PER_EPISODE)
+        rewards.append(episode.reward)
+        steps += episode.steps
+        done = len(rewards) == settings.episodes or steps >= STEPS_PER_RUN
+        if done or len(rewards) % every == 0:
+            snapshots.append(_snapshot(learner, len(rewards)))
+    return {"name": name, "rewards": rewards, "snapshots": snapshots}
+
+
+def _snapshot(learner: Learner, episodes: int) -> Json:
+    """Lists run over `places`. The goal has no Q and no best action."""
+    states = list(CLIFF.states.values())
+    rows = [learner.q.get(state, {}) for state in states]
+    path = learner.greedy_path()
+    return {
+        "episodes": episodes,
+        "q": [[_shown(value) for value in row.values()] for row in rows],
+        "best": [greedy_actions(row) if row else () for row in rows],
+        "visits": [learner.visits[state] for state in states],
+        "path": [states.index(state) for state in path],
+        "arrives": path[-1] not in learner.q,
+    }
+
+
+def _shown(value: Any) -> float:
+    return round(float(value), 4)
+
+
+DEMOS = {"q-iteration": q_iteration, "cliff": cliff}

@@ -1,0 +1,150 @@
+"""The self-quiz as a static site: questions drawn beforehand, and our own Python to mark them."""
+
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ...generator import document
+from ...generator.document.page import stylesheet
+from ...generator.output import OutputFolder
+from ...templates.errors import InputError, located
+from . import bundle, runtime
+from .checking import Json
+from .in_browser import record_of
+from .quiz import Link, Quiz
+from .rendering import hints, question_page
+
+QUESTIONS_PER_TOPIC = 200
+_OWNER, _RUNTIME = "self-quiz", "pyodide"
+_REPEATS_IN_A_ROW = 30
+"""After so many questions that were drawn before, a form is taken to have no more."""
+_REHEARSED_PER_FORM = 3
+
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Exported:
+    folder: Path
+    questions: dict[str, int]
+    """Topic → how many it has."""
+    notes: list[str]
+
+
+def export_site(
+    quiz: Quiz,
+    folder: str | Path,
+    *,
+    count: int = QUESTIONS_PER_TOPIC,
+    pyodide: str | Path | None = None,
+    progress: Progress = lambda items, _total, _label: items,
+) -> Exported:
+    """Write about `count` questions per topic, in the quiz's first course. No user's file is replaced.
+
+    The runtime comes from the folder `pyodide`, else from an earlier export here, else from its release.
+    """
+    folder = Path(folder)
+    output = _output_folder(folder)
+    site = {f"{_RUNTIME}/{runtime.site_name(n)}": data for n, data in _runtime(pyodide, folder).items()}
+    catalog = quiz.catalog()
+    course, topics = catalog["courses"][0], catalog["topics"]
+    drawn = {
+        topic["id"]: _draw_topic(quiz, course["id"], topic, count)
+        for topic in progress(topics, len(topics), "Drawing questions")
+    }
+    notes = _drop_unmarkable(quiz, drawn)
+    topics = [topic for topic in topics if topic["id"] in drawn]
+    for number, topic in enumerate(topics):
+        for position, (form, questions) in enumerate(zip(topic["forms"], drawn[topic["id"]], strict=True)):
+            form.update(count=len(questions), file=f"questions/{number}-{position}.json")
+            site[form["file"]] = _json(questions)
+    course["topics"] = [name for name in course["topics"] if name in drawn] or list(drawn)
+    site["catalog.json"] = _json({"exported": True, "courses": [course], "topics": topics})
+    site["bellmark.zip"] = bundle.pack(quiz.topics[name] for name in drawn)
+    _write(output, site | _front_end())
+    return Exported(folder, {name: sum(map(len, forms)) for name, forms in drawn.items()}, notes)
+
+
+def _output_folder(folder: Path) -> OutputFolder:
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file; export to a folder")
+    for lock in folder.rglob("*.lock"):
+        if lock.with_suffix(".toml").exists():
+            raise InputError(
+                f"{folder}: holds {lock}, which must never be published; export to another folder"
+            )
+    try:
+        return OutputFolder(folder, _OWNER)
+    except InputError as error:
+        raise InputError(f"{folder}: holds other output of Bellmark; export to another folder") from error
+
+
+def _runtime(named: str | Path | None, site: Path) -> runtime.Files:
+    if named is not None:
+        return runtime.from_folder(Path(named))
+    with suppress(InputError):
+        return runtime.from_folder(site / _RUNTIME)
+    return runtime.download(runtime.RELEASE)
+
+
+def _draw_topic(quiz: Quiz, course: str, topic: Json, count: int) -> list[list[Json]]:
+    forms = [form["id"] for form in topic["forms"]]
+    with located(topic["id"]):
+        return [_draw_form(quiz, course, topic["id"], form, -(-count // len(forms))) for form in forms]
+
+
+def _draw_form(quiz: Quiz, course: str, topic: str, form: str, count: int) -> list[Json]:
+    questions: dict[str, Json] = {}
+    seed = repeats = 0
+    while len(questions) < count and repeats < _REPEATS_IN_A_ROW:
+        variant = quiz.variant(Link(course, topic, form, seed))
+        seed, repeats = seed + 1, repeats + 1
+        if (record := record_of(variant)) not in questions:
+            questions[record] = question_page(variant) | {"hints": hints(variant), "record": record}
+            repeats = 0
+    return list(questions.values())
+
+
+def _drop_unmarkable(quiz: Quiz, drawn: dict[str, list[list[Json]]]) -> list[str]:
+    samples = {
+        name: [question["record"] for form in forms for question in form[:_REHEARSED_PER_FORM]]
+        for name, forms in drawn.items()
+    }
+    faults = bundle.faults(bundle.pack(quiz.topics.values()), samples)
+    notes = [
+        f"{name} is left out: a browser marks with problem.py and the standard library alone ({cause})."
+        for name, cause in faults.items()
+    ]
+    for name in faults:
+        del drawn[name]
+    if not drawn:
+        raise InputError(f"there is nothing to export. {' '.join(notes)}")
+    return notes
+
+
+def _front_end() -> dict[str, bytes]:
+    web = Path(__file__).with_name("web")
+    return {path.name: path.read_bytes() for path in web.iterdir() if path.is_file()} | {
+        "page.css": stylesheet().encode(),
+        "math-font-license.txt": (files(document) / "math-font-license.txt").read_bytes(),
+        f"{_RUNTIME}/NOTICE.txt": runtime.NOTICE.encode(),
+    }
+
+
+def _write(output: OutputFolder, site: dict[str, bytes]) -> None:
+    try:
+        with output.writing() as staging:
+            root = staging.folder(_OWNER)
+            for name, data in site.items():
+                (root / name).parent.mkdir(exist_ok=True)
+                (root / name).write_bytes(data)
+    except InputError as error:
+        raise InputError(str(error).replace("use --out", "export to another folder")) from error
+
+
+def _json(content: object) -> bytes:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode()

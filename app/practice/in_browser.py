@@ -1,0 +1,53 @@
+"""The static site's stand-in for the server. Its worker calls `respond`, under Pyodide."""
+
+import json
+from functools import cache, lru_cache
+from pathlib import Path
+
+from ...templates.catalog import find_template
+from ...templates.courses import Conventions
+from ...templates.errors import InputError
+from ...templates.marking import mark
+from ...templates.problem import Problem
+from ...templates.rng import Rng
+from ...templates.values import plain
+from ...templates.variant import Variant
+from .checking import CALLS
+from .demos import DEMOS
+
+OWN_TEMPLATES = "own-templates"
+"""The folder, beside the package, that an instructor's own templates are unpacked into."""
+
+
+def record_of(variant: Variant) -> str:
+    """All that is needed to make the variant again without drawing and vetting it."""
+    problem = variant.problem
+    return json.dumps([problem.name, plain(problem.params), vars(problem.conventions)])
+
+
+def respond(call: str, record: str, request: str) -> str:
+    """`request` and the result are JSON. A demonstration needs no `record`."""
+    data = json.loads(request)
+    try:
+        return json.dumps(DEMOS[call](data) if call in DEMOS else CALLS[call](_restored(record), data))
+    except InputError as error:
+        return json.dumps({"error": str(error)})
+
+
+def rehearse(record: str) -> None:
+    """Mark the key and each known wrong answer, to run all the code that marking this question needs."""
+    variant = _restored(record)
+    for sheet in (variant.key, *(sheet for _, sheet in variant.mistake_sheets())):
+        mark(variant, variant.typed(variant.round(sheet)))
+
+
+@lru_cache(maxsize=8)
+def _restored(record: str) -> Variant:
+    name, params, conventions = json.loads(record)
+    template = _template(name)
+    return Variant(template(template.parse_params(params), Conventions(**conventions), Rng("restored")))
+
+
+@cache
+def _template(name: str) -> type[Problem]:
+    return find_template(name, Path(__file__).parents[3] / OWN_TEMPLATES)

@@ -1,0 +1,150 @@
+"""What there is to practise, and the question that a link names. No lock file is ever opened."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from ...generator.dealing import Dealer, draw_problem, fingerprint
+from ...generator.exam import Question
+from ...generator.exam_file import load_exam
+from ...templates.catalog import find_template, own_template_folders, template_names
+from ...templates.courses import COURSES, Conventions, Course, find_course
+from ...templates.errors import InputError, unknown
+from ...templates.problem import Problem
+from ...templates.rng import Rng
+from ...templates.values import Between
+from ...templates.variant import Variant
+from .checking import Json
+
+GENERAL, DEFAULT_FORM = "general", "default"
+SEEDS = 10**9
+FEWEST_QUESTIONS = 10
+"""An own template with fewer is as good as the exam's question itself."""
+_REMEMBERED_QUESTIONS = 2048
+
+
+@dataclass(frozen=True)
+class Link:
+    """Names one question."""
+
+    course: str
+    topic: str
+    form: str
+    seed: Annotated[int, Between(0, SEEDS - 1)]
+
+
+class Quiz:
+    def __init__(
+        self,
+        topics: Mapping[str, type[Problem]],
+        courses: Mapping[str, Course],
+        home: Path,
+        notes: Sequence[str] = (),
+    ) -> None:
+        """The first of `courses` is the one that a student starts in."""
+        self.topics, self.courses, self.home, self.notes = topics, courses, home, notes
+        self.variant = lru_cache(maxsize=_REMEMBERED_QUESTIONS)(self._deal)
+        self._first_dealer = cache(self._new_dealer)
+
+    def catalog(self) -> Json:
+        """What the page needs to offer topics."""
+        courses = [
+            {
+                "id": name,
+                "title": course.title,
+                "topics": [topic for topic in course.topics if topic in self.topics] or list(self.topics),
+                "discountSymbol": course.conventions.discount_symbol,
+                "paidOn": course.conventions.reward_timing,
+            }
+            for name, course in self.courses.items()
+        ]
+        topics = [
+            {
+                "id": name,
+                "title": template.title,
+                "summary": template.summary(),
+                "forms": [{"id": form, "count": SEEDS} for form in forms_of(template)],
+            }
+            for name, template in self.topics.items()
+        ]
+        return {"courses": courses, "topics": topics}
+
+    def _deal(self, link: Link) -> Variant:
+        first = self._first_dealer(link.course, link.topic, link.form)
+        # A dealer remembers what it has dealt, and a link must not depend on what others asked for.
+        dealer = Dealer(first.question)
+        dealer.standard = first.standard
+        return dealer.deal(Rng("self-quiz", link.topic, link.form, link.seed))
+
+    def _new_dealer(self, course: str, topic: str, form: str) -> Dealer:
+        conventions = _named("course", course, self.courses).conventions
+        template = _named("topic", topic, self.topics)
+        pinned = template.parse_params(_named("form", form, forms_of(template)))
+        return Dealer(Question(topic, template, pinned=pinned, conventions=conventions, home=self.home))
+
+
+def forms_of(template: type[Problem]) -> dict[str, Mapping[str, Any]]:
+    return {DEFAULT_FORM: {}, **template.forms}
+
+
+def load_quiz(exam: str | Path | None = None, course: str | None = None, topics: Sequence[str] = ()) -> Quiz:
+    """Every template, or only `topics`, with the own ones beside `exam` or else in the current folder.
+
+    An exam file gives its course and conventions, and nothing that tells what is on the exam.
+    """
+    home, courses = _setting(exam, course)
+    own = [folder.name for folder in own_template_folders(home)]
+    names = topics or _in_teaching_order(template_names(home))
+    found = {template.name: template for template in (find_template(name, home) for name in names)}
+    for name in [name for name, template in found.items() if template.is_own_content()]:
+        if topics:
+            raise InputError(
+                f"--topic {name}: its question is written in the exam file, so it has no variants"
+            )
+        del found[name]
+    narrow = (
+        [] if topics else [name for name in own if name in found and _has_few_questions(found[name], home)]
+    )
+    notes = [
+        f"{name} is left out: it has fewer than {FEWEST_QUESTIONS} different questions, so practice would "
+        "give away the exam's. To offer it anyway, list the topics with --topic."
+        for name in narrow
+    ]
+    offered = {name: template for name, template in found.items() if name not in narrow}
+    for name, known in courses.items():
+        usual = offered if topics or not known.topics else dict.fromkeys([*known.topics, *own])
+        courses[name] = replace(known, topics=tuple(usual))
+    return Quiz(offered, courses, home, notes)
+
+
+def _in_teaching_order(names: Sequence[str]) -> list[str]:
+    taught = [topic for course in COURSES.values() for topic in course.topics if topic in names]
+    return list(dict.fromkeys([*taught, *names]))
+
+
+def _setting(exam: str | Path | None, course: str | None) -> tuple[Path, dict[str, Course]]:
+    general = Course("", Conventions(), ())
+    loaded = None if exam is None else load_exam(exam)
+    home = loaded.path.parent if loaded else Path()
+    if course:
+        return home, {course.strip().casefold(): find_course(course)}
+    if loaded is None:
+        return home, {GENERAL: general, **COURSES}
+    [(conventions, _)] = Counter(question.conventions for question in loaded.questions).most_common(1)
+    preset = find_course(loaded.course) if loaded.course else general
+    return home, {(loaded.course or GENERAL).strip(): replace(preset, conventions=conventions)}
+
+
+def _has_few_questions(template: type[Problem], home: Path) -> bool:
+    question, rng = Question(template.name, template, home=home), Rng("self-quiz survey")
+    drawn = {fingerprint(draw_problem(question, rng).params) for _ in range(10 * FEWEST_QUESTIONS)}
+    return len(drawn) < FEWEST_QUESTIONS
+
+
+def _named(what: str, name: str, known: Mapping[str, Any]) -> Any:
+    if name not in known:
+        raise unknown(what, name[:60], known)
+    return known[name]

@@ -1,0 +1,172 @@
+"""The self-quiz over HTTP. It keeps nothing about a student: each request names its question."""
+
+import asyncio
+import json
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from ...generator.document.page import stylesheet
+from ...templates.errors import InputError
+from ...templates.values import parse
+from ...templates.variant import Variant
+from .checking import CALLS, Json
+from .demos import DEMOS
+from .quiz import Link, Quiz
+from .rendering import hints, question_page
+
+MAX_REQUEST_BYTES = 64 * 1024
+_HEADERS = [("Cache-Control", "no-cache"), ("X-Content-Type-Options", "nosniff")]
+
+
+@dataclass(frozen=True)
+class _Call:
+    request: Any
+    question: Link | None = None
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    count: int
+
+
+def _question(variant: Variant, _request: object) -> Json:
+    return question_page(variant) | {"hintCount": len(hints(variant))}
+
+
+def _first_hints(variant: Variant, request: object) -> Json:
+    return {"hints": hints(variant)[: max(parse(_Wanted, request).count, 0)]}
+
+
+_ABOUT_A_QUESTION = {**CALLS, "question": _question, "hints": _first_hints}
+
+
+def create_app(quiz: Quiz) -> Starlette:
+    # Training takes far longer than marking, so one run at a time keeps checks quick.
+    one_demo = asyncio.Lock()
+
+    def respond(name: str, body: bytes) -> Response:
+        try:
+            call: _Call = parse(_Call, _decoded(body))
+            if name in DEMOS:
+                return _json(DEMOS[name](call.request))
+            if call.question is None:
+                raise InputError("'question' is missing")
+            return _json(_ABOUT_A_QUESTION[name](quiz.variant(call.question), call.request))
+        except InputError as error:
+            return _json({"error": str(error)}, 400)
+
+    async def api(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in DEMOS and name not in _ABOUT_A_QUESTION:
+            return _json({"error": "there is no such call"}, 404)
+        try:
+            body = await request.body()
+        except ClientDisconnect:
+            return Response(status_code=400)
+        async with one_demo if name in DEMOS else nullcontext():
+            return await run_in_threadpool(respond, name, body)
+
+    def fixed(path: str, content: str, media_type: str) -> Route:
+        async def send(_request: Request) -> Response:
+            return Response(content, media_type=media_type)
+
+        return Route(path, send)
+
+    routes = [
+        Route("/api/{name}", api, methods=["POST"]),
+        fixed("/catalog.json", json.dumps(quiz.catalog()), "application/json"),
+        fixed("/page.css", stylesheet(), "text/css"),
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("web"), html=True)),
+    ]
+    middleware = [
+        Middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES),
+        Middleware(GZipMiddleware, compresslevel=1),
+    ]
+    return Starlette(routes=routes, middleware=middleware)
+
+
+def _decoded(body: bytes) -> object:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise InputError("the request is not JSON") from error
+
+
+def _json(content: Json, status: int = 200) -> Response:
+    # Escaped to ASCII, since a message may quote half a surrogate pair, which UTF-8 cannot hold.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {cause}; choose another with --port or --host"
+        ) from error
+    # Connections inherit it. Without it, every reply waits some 40 ms between its head and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def make_server(quiz: Quiz) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(quiz),
+        log_level="warning",
+        headers=_HEADERS,
+        server_header=False,
+        ws="none",
+        timeout_keep_alive=60,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
+
+
+def serve(
+    quiz: Quiz,
+    host: str = "127.0.0.1",
+    port: int = 8540,
+    *,
+    browser: bool = False,
+    announce: Callable[[str], object] = print,
+) -> None:
+    """Run until interrupted. `announce` is given the address once it can be opened; port 0 is any."""
+    server = make_server(quiz)
+    with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        announce(address_of(listener))
+        if browser and _has_a_screen():
+            threading.Thread(target=webbrowser.open, args=[address_of(listener)], daemon=True).start()
+        server.run([listener])
+
+
+def _has_a_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser over the terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -1,0 +1,131 @@
+// One part's controls: getting and setting what they hold, and showing what Python said of it.
+
+import { ARROWS, el } from "./dom.js";
+
+const MARKS = {
+  right: ["✓", "right"],
+  follows: ["↳", "right, given your earlier values"],
+  wrong: ["✗", "wrong"],
+  empty: ["–", "not answered"],
+  unreadable: ["?", "could not be read"],
+};
+const FOLLOWS = "↳ marks a value that differs from the answer but follows from your earlier ones, so it earns its mark.";
+let marksMade = 0;
+
+export class PartBoxes {
+  /** `changed` is called after each edit, and `spread` asks Python which boxes pasted text fills. */
+  constructor(element, { changed, spread }) {
+    Object.assign(this, { element, changed, spread, name: element.dataset.part, kind: element.dataset.kind });
+    this.fields = [...element.querySelectorAll(".field")].sort((a, b) => a.dataset.position - b.dataset.position);
+    this.isTyped = element.querySelector("input[type=text]") !== null;
+    for (const field of this.fields) {
+      const { id } = Object.assign(field.querySelector(".mark"), { id: `mark-${++marksMade}` });
+      for (const control of field.querySelectorAll("input, button")) control.setAttribute("aria-describedby", id);
+    }
+    for (const square of element.querySelectorAll("button.box")) wireSquare(square);
+    element.addEventListener("input", ({ target }) => this.#edited(target));
+    element.addEventListener("paste", (event) => this.#pasted(event));
+    element.addEventListener("keydown", (event) => this.#moved(event));
+  }
+
+  get texts() {
+    if (this.kind === "choices") return [...this.element.querySelectorAll(":checked")].map(({ value }) => value);
+    return this.fields.map((field) => field.querySelector(".box, :checked")?.value ?? "");
+  }
+
+  set texts(texts) {
+    this.fields.forEach((field, position) => {
+      const held = this.kind === "choices" ? texts : [texts[position] ?? ""];
+      for (const control of field.querySelectorAll("input, button")) {
+        if (control.matches("button")) setAction(control, held[0]);
+        else if (control.type === "text") control.value = held[0];
+        else control.checked = held.includes(control.value);
+      }
+    });
+  }
+
+  showReading({ readAs = "", problem = "", unreadable = [] }) {
+    const reading = this.element.querySelector(".reading");
+    reading.classList.toggle("problem", Boolean(problem));
+    if (problem) reading.replaceChildren(`Can’t read this: ${problem}.`);
+    else if (readAs && this.isTyped) reading.replaceChildren("Read as ", el("code", {}, readAs.replaceAll("\n", " ; ")));
+    else reading.replaceChildren();
+    this.fields.forEach((field, position) => {
+      if (unreadable.includes(position)) setOutcome(field, "unreadable");
+      else if (field.dataset.outcome === "unreadable") setOutcome(field, "");
+    });
+  }
+
+  showMarks({ outcomes = [], mistakes = [] }) {
+    this.fields.forEach((field, position) => setOutcome(field, outcomes[position] ?? ""));
+    this.element.querySelector(".mistakes").replaceChildren(
+      ...mistakes.map((message) => el("p", { class: "mistake" }, el("b", {}, "A likely slip. "), message)),
+      ...(outcomes.includes("follows") ? [el("p", { class: "help" }, FOLLOWS)] : []),
+    );
+  }
+
+  #edited(control) {
+    if (control.type === "checkbox" && control.checked) {
+      // "None of these" has the empty value, and excludes the others.
+      for (const other of this.element.querySelectorAll(":checked")) other.checked = !other.value === !control.value;
+    }
+    setOutcome(control.closest(".field"), "");
+    this.changed();
+  }
+
+  async #pasted(event) {
+    const { target } = event;
+    const text = event.clipboardData.getData("text");
+    if (target.type !== "text" || this.fields.length < 2 || !/[\s,;]/.test(text.trim())) return;
+    event.preventDefault();
+    const position = this.fields.indexOf(target.closest(".field"));
+    const { start, texts } = await this.spread({ part: this.name, position, text }).catch(() => ({ texts: [] }));
+    if (!texts.length) {
+      target.setRangeText(text.trim().replace(/\s+/g, " "), target.selectionStart, target.selectionEnd, "end");
+      this.#edited(target);
+    }
+    texts.forEach((cell, offset) => {
+      const box = this.fields[start + offset].querySelector("input");
+      box.value = cell;
+      this.#edited(box);
+    });
+  }
+
+  /** Up and down move between the rows of a table, as in a spreadsheet. */
+  #moved(event) {
+    const side = { ArrowUp: "previousElementSibling", ArrowDown: "nextElementSibling" }[event.key];
+    const cell = event.target.type === "text" && event.target.closest("td");
+    if (side && cell) cell.parentElement[side]?.cells[cell.cellIndex].querySelector("input")?.focus();
+  }
+}
+
+function setOutcome(field, outcome) {
+  field.dataset.outcome = outcome;
+  const [sign, words] = MARKS[outcome] ?? [];
+  const shown = sign ? [el("span", { role: "img", "aria-label": words, title: words }, sign)] : [];
+  field.querySelector(".mark").replaceChildren(...shown);
+  field.querySelector("input[type=text]")?.setAttribute("aria-invalid", ["wrong", "unreadable"].includes(outcome));
+}
+
+function setAction(square, action) {
+  square.value = action;
+  square.textContent = ARROWS.get(action) ?? action;
+  square.classList.toggle("arrow", ARROWS.has(action));
+  square.setAttribute("aria-label", `${square.dataset.label}: ${action || "no action yet"}`);
+}
+
+/** A square of a policy's map goes through the actions, and then back to empty. */
+function wireSquare(square) {
+  const actions = ["", ...square.dataset.options.split("\n")];
+  const choose = (action) => {
+    setAction(square, action);
+    square.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  square.addEventListener("click", () => choose(actions[(actions.indexOf(square.value) + 1) % actions.length]));
+  square.addEventListener("keydown", (event) => {
+    const action = ["Backspace", "Delete"].includes(event.key) ? "" : event.key.match(/^Arrow(.+)/)?.[1].toLowerCase();
+    if (!actions.includes(action) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    choose(action);
+  });
+}
