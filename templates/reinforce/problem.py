@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, partial
+from itertools import pairwise, product
 from typing import Annotated, Any, Literal
 
 from ...solvers.carry import exact
@@ -27,9 +27,10 @@ from .. import (
     one_of,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for, rounding_habits
+from ..calculator import PARTIAL_ROUNDING, passes_for
 from ..logs import log_table, q_table
 from ..markup import number_text
+from ..rounding import rounded
 from .episodes import draw_episode, split_episodes
 
 Logit = Annotated[Fraction, Between(-5, 5)]
@@ -176,7 +177,7 @@ class Reinforce(Problem):
         """The step, with any of the solver's inputs changed as a mistake would change them."""
         # From logits of 0, the new logits are the changes.
         theta = self.logits or {state: dict.fromkeys(self.actions, ZERO) for state in self.states}
-        inputs = {"discount": self.discount, "alpha": self.alpha, "baseline": self.baseline}
+        inputs: dict[str, Any] = {"discount": self.discount, "alpha": self.alpha, "baseline": self.baseline}
         inputs |= {"weighting": self.weighting} | changes
         if "policy" not in inputs:
             inputs["policy"] = self.solution.steps.policy
@@ -204,7 +205,8 @@ class Reinforce(Problem):
         return {"by-hand": "exponentials are irrational and need a calculator"} if self.logits else {}
 
     def flaws(self) -> Iterator[str]:
-        if self.logits and not all(self._passes(*habit) for habit in rounding_habits(2, self.decimals())):
+        habits = product((exact, partial(rounded, decimals=self.decimals())), repeat=2)
+        if self.logits and not all(self._passes(*habit) for habit in habits):
             yield PARTIAL_ROUNDING
 
     def _passes(self, at_exponential: Carry, at_probability: Carry) -> bool:

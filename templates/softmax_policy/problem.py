@@ -1,8 +1,10 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import product
 from typing import Annotated, Literal
 
+from ...solvers.carry import exact
 from ...solvers.epsilon_greedy import epsilon_greedy
 from ...solvers.softmax import Softmax, softmax_base, softmax_temperature
 from .. import (
@@ -21,8 +23,7 @@ from .. import (
     mistake,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for
-from ..rounding import rounded
+from ..calculator import PARTIAL_ROUNDING, passes_for, roundings
 
 MAX_EXPONENT_GAP = 50
 _LARGEST_PLAIN_EXPONENT = 10
@@ -106,7 +107,7 @@ class SoftmaxPolicy(Problem):
     def _less(self, shift: Fraction) -> dict[str, Fraction]:
         return {action: value - shift for action, value in self.q.items()}
 
-    def _softmax(self, shift: Fraction, carry: Carry) -> Softmax:
+    def _softmax(self, shift: Fraction, carry: Carry = exact) -> Softmax:
         if self.base:
             return softmax_base(self._less(shift), self.base, carry)
         return softmax_temperature(self._less(shift), self._unit, carry)
@@ -128,9 +129,13 @@ class SoftmaxPolicy(Problem):
 
     def flaws(self) -> Iterator[str]:
         # Many students subtract the highest value first, which leaves smaller weights to round.
-        key, places = self.solution.steps.probabilities, self.decimals()
-        worked = self._softmax(max(self.q.values()), partial(rounded, decimals=places)).probabilities
-        if not all(passes_for(key[action], worked[action], places) for action in key):
+        key, places = self.solution.steps.probabilities.values(), self.decimals()
+        shifted = self._softmax(max(self.q.values())).weights.values()
+        if not all(
+            passes_for(right, weight / sum(weights), places)
+            for weights in product(*(roundings(weight, places) for weight in shifted))
+            for right, weight in zip(key, weights, strict=True)
+        ):
             yield PARTIAL_ROUNDING
 
     def reward_values(self) -> list[Fraction]:

@@ -1,6 +1,7 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Annotated, Any, Literal
 
 from ...solvers.carry import exact
@@ -23,7 +24,7 @@ from .. import (
     mistake,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for, rounding_habits
+from ..calculator import PARTIAL_ROUNDING, passes_for, roundings
 
 Count = Annotated[int, Between(0, 1_000_000)]
 _TRIES_FOR_SAFE_COUNTS = 40
@@ -169,16 +170,15 @@ class Ucb(Problem):
 @lru_cache(maxsize=8192)
 def _survives_rounding(t: int, count: int, c: Fraction, k: Fraction, decimals: int) -> bool:
     """Whether the bonus passes, whichever of its logarithm, quotient and roots a student rounds."""
-    log_t = _ln(Fraction(t))
+
+    def written(values: Iterable[Fraction]) -> list[Fraction]:
+        return [form for value in values for form in (value, *roundings(value, decimals))]
+
+    log_t = ln(Fraction(t))
     key = c * sqrt(k * log_t / count)
-    return all(
-        passes_for(key, c * root, decimals)
-        for at_log, at_quotient, at_root in rounding_habits(3, decimals)
-        for root in (
-            at_root(_sqrt(at_quotient(k * at_log(log_t) / count))),
-            at_quotient(at_root(_sqrt(k * at_log(log_t))) / at_root(_sqrt(Fraction(count)))),
-        )
-    )
-
-
-_ln, _sqrt = lru_cache(maxsize=256)(ln), lru_cache(maxsize=4096)(sqrt)
+    tops = [k * log for log in written([log_t])]
+    one_root = written(map(sqrt, written(top / count for top in tops)))
+    if not all(passes_for(key, c * root, decimals) for root in one_root):
+        return False
+    two_roots = product(written(map(sqrt, tops)), written([sqrt(Fraction(count))]))
+    return all(passes_for(key, c * root, decimals) for root in written(a / b for a, b in two_roots))
