@@ -67,7 +67,7 @@ def state_diagram(
 @lru_cache(maxsize=512)
 def _lay_out(states: tuple[str, ...], edges: tuple[_Edge, ...], terminal: frozenset[str]) -> _Layout:
     """Positions are complex numbers, so that turning is multiplying."""
-    radius = max(17, *(_width(state, 12) / 2 + 7 for state in states))
+    radius = max(17, *(_width(state, 12) / 2 + 7 + 3 * (state in terminal) for state in states))
     centres, outward = _place_states(len(states), edges, radius)
     joined = {(edge.source, edge.target) for edge in edges}
     curves = [

@@ -17,7 +17,7 @@ _Position = Literal["start", "argument", "after-digit", "after-term"]
 _TRAILING_SPACE = re.compile(r"(?:\s|~|(?<!\\)\\[,;:! ])+$")
 _ARGUMENT = re.compile(r"(?:[_^]|\\(?:[dt]?frac|sqrt|boxed))$")
 _START = re.compile(
-    r"(?:^|[=<>(\[{,;:&≈≤≥≠←→]|\\\\|\\(?:begin|text[a-z]*)\{[^{}]*\}|\\begin\{array\}\{[^{}]*\}"
+    r"(?:^|[=<>(\[{,;:&≈≤≥≠←→]|\\\\|\\begin\{[^{}]*\}|\\text[a-z]*\{[^{}]* \}|\\begin\{array\}\{[^{}]*\}"
     r"|\\(?:approx|[lg]eq?|neq?|[lg]eqslant|sim|simeq|equiv|doteq|ll|gg|in|to|gets|mapsto|implies|iff|mid|colon"
     r"|[A-Za-z]*arrow|q?quad|hline|l(?:angle|floor|ceil|[vV]ert|brace|brack)|[a-z]+style|left\W+)"
     r"|^[^|]*(?:\|[^|]*\|[^|]*)*\|)$"

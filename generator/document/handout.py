@@ -11,8 +11,8 @@ from ..filenames import safe_names
 from ..papers import Item, Paper, PrintRun
 from .markdown import markdown_blocks
 from .numbers import numeral
-from .tree import Answer, Blocks, Boxes
 from .questions import question_blocks, solution_blocks
+from .tree import Answer, Blocks, Boxes
 
 LARGE_PRINT_POINTS = 18
 _USUAL_SPACE, _SPACE_FOR_PROSE, _LOWEST_BOX = 4.0, 6.0, 1.2

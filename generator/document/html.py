@@ -7,6 +7,8 @@ from html import escape
 from ...templates.figure import Figure, Image
 from ...templates.parts import Part
 from ..figures.svg import to_svg
+from .mathml import for_browsers
+from .text import inline_text
 from .tree import (
     Answer,
     Block,
@@ -92,7 +94,7 @@ class HtmlWriter:
         return f'<div class="scroll" tabindex="0">{html}</div>'
 
     def math(self, node: Math) -> str:
-        return node.mathml.replace("<mo>′", '<mo class="prime">′').replace("<mo>″", '<mo class="prime">″')
+        return for_browsers(node)
 
     def picture(self, node: Figure | Image) -> str:
         if isinstance(node, Figure):
@@ -106,7 +108,7 @@ class HtmlWriter:
         def row(cells: Sequence[Inlines], scopes: Sequence[str]) -> str:
             written = [
                 f'<th scope="{scope}"{align}>{html}</th>' if scope and html else f"<td{align}>{html}</td>"
-                for html, scope, align in zip(map(self.inlines, cells), scopes, aligns, strict=True)
+                for html, scope, align in zip(map(self._cell, cells, scopes), scopes, aligns, strict=True)
             ]
             return f"<tr>{''.join(written)}</tr>"
 
@@ -114,6 +116,13 @@ class HtmlWriter:
         scopes = ["row" if node.row_headers else "", *[""] * (len(aligns) - 1)]
         body = "".join([row(cells, scopes) for cells in node.rows])
         return f'<table class="data">{head}<tbody>{body}</tbody></table>'
+
+    def _cell(self, cell: Inlines, scope: str) -> str:
+        html = self.inlines(cell)
+        if scope and len(cell) == 1 and isinstance(cell[0], Math):
+            # Not every screen reader takes a header's name from MathML.
+            return f'<span role="math" aria-label="{escape(inline_text(cell))}">{html}</span>'
+        return html
 
     def answer(self, node: Answer) -> str:
         """A part's caption, and its boxes or options."""

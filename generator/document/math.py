@@ -19,7 +19,7 @@ _ENVIRONMENT = re.compile(r"\\begin\{.*\\end\{", re.DOTALL)
 _AS_ALIGNED = {"align": "aligned", "align*": "aligned", "split": "aligned", "gather*": "gathered"}
 _TEXT_ESCAPES = str.maketrans(
     {
-        **{character: "\\" + character for character in "&%#$_{}"},
+        **{character: f"\\{character}{{}}" for character in "&%#$_{}"},
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",
@@ -48,6 +48,8 @@ def portable(tex: str) -> str:
             return f"\\{edge}{{{environment}}}"
         if word in SHORTHANDS:
             return SHORTHANDS[word]
+        if symbol and symbol in "&%#$_" and match.string.startswith(" ", match.end()):
+            return match[0] + "{}"  # or the converter would swallow the space
         if word in COMMANDS or (symbol and symbol in "\\,;:! \n{}|&%#$_"):
             return match[0]
         raise MathError(tex, f"{match[0]} is not supported", match[0])

@@ -1,5 +1,6 @@
-"""Reading a formula's MathML, for the writers that set it in some other way."""
+"""A formula's MathML: made ready for browsers, or read by the writers that set it in some other way."""
 
+import re
 from xml.etree.ElementTree import Element, fromstring
 
 from .tree import Math
@@ -21,6 +22,30 @@ _COMBINING = {
     "`": "\u0300",
     "→": "\u20d7",
 }
+_LONG_FORMULA = 45
+_BREAK = re.compile(r'<mo>[=≈←≤≥+]</mo>|<mspace width="[12]em"/>')
+
+
+def for_browsers(math: Math) -> str:
+    """Browsers never wrap a formula, so a long one is cut up at its outermost relations and sums."""
+    # Chromium draws the combining arrow of \vec beside its letter.
+    mathml = math.mathml.replace(">\u20d7<", ' style="font-size:60%">→<')
+    if len(math.tex) < _LONG_FORMULA:
+        return mathml
+    inner = mathml[mathml.index(">") + 1 : -len("</math>")]
+    pieces, start = [], 0
+    for match in _BREAK.finditer(inner):
+        piece = inner[start : match.end()]
+        outermost = piece.count("<") == 2 * piece.count("</") + piece.count("/>")
+        if outermost and piece.count("(") + piece.count("[") == piece.count(")") + piece.count("]"):
+            # The empty term keeps the sign between two terms, with its usual spacing.
+            pieces.append(piece + "<mi></mi>")
+            start = match.end()
+    if not pieces:
+        return mathml
+    opening = '<math displaystyle="true">' if math.display else "<math>"
+    html = "<wbr>".join([f"{opening}{piece}</math>" for piece in (*pieces, inner[start:])])
+    return f'<div class="formula">{html}</div>' if math.display else html
 
 
 def elements(math: Math) -> Element:

@@ -21,11 +21,13 @@ def math_text(math: Math) -> str:
 
 def _text(element: Element) -> str:
     parts = [] if element.tag == "mtable" else [_text(child) for child in element]
+    if element.tag in ("msup", "msub", "msubsup") and element[0].tag == "mfrac":
+        parts[0] = f"({parts[0]})"
     match element.tag:
         case "mo":
             return _operator(element)
         case "mi" | "mn" | "mtext":
-            return (element.text or "").replace("\xa0", " ").strip("\ufe00\ufe01")
+            return "".join(element.itertext()).replace("\xa0", " ").strip("\ufe00\ufe01")
         case "mspace":
             return " " if element.get("width") else ""
         case "mfrac" if element.get("linethickness") == "0":
@@ -55,7 +57,7 @@ def _text(element: Element) -> str:
 
 def _factors(row: Element, parts: list[str]) -> list[str]:
     """Brackets a fraction that touches another factor, since a/b c would read as a/(bc)."""
-    tags = ["mo", *(child.tag for child in row), "mo"]
+    tags = ["mo", *("mi" if child.text in ("/", "÷", "!") else child.tag for child in row), "mo"]
     return [
         f"({part})" if tag == "mfrac" and {before, after} - {"mo", "mspace"} else part
         for part, before, tag, after in zip(parts, tags, tags[1:], tags[2:], strict=False)

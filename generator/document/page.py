@@ -3,9 +3,9 @@
 from base64 import b64encode
 from functools import cache
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 
-_FILES = files(__package__)
+_FILES = Path(__file__).parent
 
 
 def page(title: str, body: str, *, style: str = "") -> str:

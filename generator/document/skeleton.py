@@ -116,7 +116,7 @@ def _check_row_widths(tokens: Sequence[Any], lines: Sequence[str]) -> None:
     width = 0
     for token in tokens:
         if token.type == "tr_open":
-            line = lines[token.map[0]].strip(" >")
+            line = lines[int(token.map[0])].strip(" >")
             cells = len(re.findall(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))) + 1
             if cells > (width := width or cells):
                 raise MarkupError("a table row has more cells than its header", line)

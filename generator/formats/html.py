@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 
 from ..document.handout import LARGE_PRINT_POINTS, Handout, Section, handouts
@@ -63,4 +62,4 @@ def _style(handout: Handout) -> str:
 
 @cache
 def _paper_css() -> str:
-    return (files(__package__) / "paper.css").read_text(encoding="utf-8")
+    return (Path(__file__).parent / "paper.css").read_text(encoding="utf-8")

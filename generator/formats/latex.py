@@ -4,12 +4,13 @@ from pathlib import Path
 
 from ..document.handout import handouts
 from ..papers import PrintRun
-from ..typesetting.glyphs import NameCheck
+from ..typesetting.glyphs import INSTALLED_FONTS, NameCheck
 from ..typesetting.latex import LatexWriter
+from ..typesetting.latex_text import FOREIGN, latex_text
 
 
 def write(run: PrintRun, folder: Path) -> None:
-    names = NameCheck()
+    names = NameCheck(lambda name: INSTALLED_FONTS.lacking(name) if FOREIGN in latex_text(name) else [])
     for _, handout, path in handouts(run, folder, ".tex", "LaTeX"):
         # The name stays in the file, which looks for a font wherever it is compiled.
         names.printable(handout)

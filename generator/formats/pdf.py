@@ -5,9 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import typst
 
@@ -16,7 +16,7 @@ from .. import typesetting
 from ..document.handout import handouts
 from ..filenames import safe_names
 from ..papers import Paper, PrintRun
-from ..typesetting.glyphs import NameCheck, fonts, unprintable
+from ..typesetting.glyphs import ALL_FONTS, INSTALLED_FONTS, NameCheck
 from ..typesetting.merging import merge
 from ..typesetting.typst import TypstWriter
 
@@ -27,7 +27,7 @@ _MERGED = "all-exams"
 def write(run: PrintRun, folder: Path) -> None:
     stacks = _stacks(run)
     printed: dict[str, list[Path]] = {}
-    names = NameCheck()
+    names = NameCheck(_lacking_in_name)
     with TemporaryDirectory(dir=folder) as scratch, _Press(Path(scratch), run.exam.path) as press:
         for paper, handout, path in handouts(run, folder, ".pdf", "PDF"):
             press.submit(TypstWriter(names.printable(handout), press.root).source(), path)
@@ -36,6 +36,12 @@ def write(run: PrintRun, folder: Path) -> None:
     for stack, paths in printed.items():
         merge(paths, folder / "students" / f"{stack}.pdf")
     names.report(run.note, "PDFs")
+
+
+def _lacking_in_name(name: str) -> list[str]:
+    # Typst's math font has Devanagari letters, but cannot join them into words.
+    devanagari = "".join(character for character in name if "\u0900" <= character <= "\u097f")
+    return ALL_FONTS.lacking(name) + INSTALLED_FONTS.lacking(devanagari)
 
 
 def _stacks(run: PrintRun) -> Mapping[str, str]:
@@ -70,8 +76,8 @@ class _Press:
 
     def __init__(self, root: Path, exam: Path) -> None:
         self.root, self._exam = root, exam
-        (root / "paper.typ").write_bytes((files(typesetting) / "paper.typ").read_bytes())
-        self._fonts = fonts()
+        (root / "paper.typ").write_bytes((Path(typesetting.__file__).parent / "paper.typ").read_bytes())
+        self._fonts = ALL_FONTS.fonts
         self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
         self._pool = ThreadPoolExecutor(self._threads)
         self._waiting: deque[Future[None]] = deque()
@@ -88,7 +94,7 @@ class _Press:
             self._pool.shutdown(cancel_futures=True)
 
     def submit(self, source: str, path: Path) -> None:
-        if lacking := unprintable(source):
+        if lacking := ALL_FONTS.lacking(source):
             listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:5])
             raise InputError(
                 f"{self._exam}: no font on this machine can print {listed}; install one, or reword"
@@ -101,7 +107,7 @@ class _Press:
         if not hasattr(self._local, "compiler"):
             self._local.compiler = typst.Compiler(root=self.root, font_paths=self._fonts)
         try:
-            pdf = self._local.compiler.compile(source.encode(), root=self.root, timestamp=0)
+            pdf: Any = self._local.compiler.compile(source.encode(), root=self.root, timestamp=0)
         except typst.TypstError as error:
             raise InputError(f"{self._exam}: {path.name} could not be set: {error.message}") from error
         path.write_bytes(pdf)

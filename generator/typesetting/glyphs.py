@@ -1,53 +1,62 @@
 """Which characters the fonts on this machine can print."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 from ..document.handout import Handout
 from ..figures.typst import string
 
-_printable: dict[str, bool] = {}
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
-@cache
-def fonts() -> Any:
-    """Typst's own, and those that are installed."""
-    import typst
+class FontSet:
+    def __init__(self, *, with_typsts_own: bool) -> None:
+        """The fonts that are installed, and perhaps those that come with Typst."""
+        self._with_typsts_own = with_typsts_own
+        self._printable: dict[str, bool] = {}
 
-    return typst.Fonts()
+    @cached_property
+    def fonts(self) -> Any:
+        import typst
+
+        return typst.Fonts(include_embedded_fonts=self._with_typsts_own)
+
+    def lacking(self, text: str) -> list[str]:
+        """The characters of `text` that none of the fonts has."""
+        unusual = sorted(set(_NOT_ASCII.findall(text)))
+        self._find_out([character for character in unusual if character not in self._printable])
+        return [character for character in unusual if not self._printable[character]]
+
+    def _find_out(self, characters: Sequence[str]) -> None:
+        if not characters or self._prints(" ".join(characters)):
+            self._printable.update(dict.fromkeys(characters, True))
+        elif len(characters) == 1:
+            self._printable[characters[0]] = False
+        else:
+            self._find_out(characters[::2])
+            self._find_out(characters[1::2])
+
+    def _prints(self, text: str) -> bool:
+        """Typst silently prints a box for a missing glyph, except under a PDF standard that forbids it."""
+        import typst
+
+        families = self.fonts.families()
+        if not families:
+            return False
+        # As in paper.typ; and the box is drawn only if some listed font exists.
+        listed = f'("Libertinus Serif", "New Computer Modern Math", {string(families[0])})'
+        source = f'#set document(title: "-")\n#text(font: {listed}, {string(text)})'
+        try:
+            typst.compile(source.encode(errors="replace"), font_paths=self.fonts, pdf_standards=["ua-1"])
+        except typst.TypstError:
+            return False
+        return True
 
 
-def unprintable(text: str) -> list[str]:
-    """The characters of `text` that no font has."""
-    if text.isascii():
-        return []
-    unusual = sorted(character for character in set(text) if not character.isascii())
-    _find_out([character for character in unusual if character not in _printable])
-    return [character for character in unusual if not _printable[character]]
-
-
-def _find_out(characters: Sequence[str]) -> None:
-    if not characters or _prints(" ".join(characters)):
-        _printable.update(dict.fromkeys(characters, True))
-    elif len(characters) == 1:
-        _printable[characters[0]] = False
-    else:
-        _find_out(characters[::2])
-        _find_out(characters[1::2])
-
-
-def _prints(text: str) -> bool:
-    """Typst prints a box for a missing glyph without a word, except under a PDF standard that forbids it."""
-    import typst
-
-    source = f'#set document(title: "-")\n#{string(text)}'
-    try:
-        typst.compile(source.encode(errors="replace"), font_paths=fonts(), pdf_standards=["ua-1"])
-    except typst.TypstError:
-        return False
-    return True
+ALL_FONTS, INSTALLED_FONTS = FontSet(with_typsts_own=True), FontSet(with_typsts_own=False)
 
 
 def code_points(text: str) -> str:
@@ -58,15 +67,16 @@ def code_points(text: str) -> str:
 class NameCheck:
     """Prints the id in place of a name that no font has, and remembers whose."""
 
-    def __init__(self) -> None:
+    def __init__(self, lacking: Callable[[str], Sequence[str]]) -> None:
+        self._lacking = lacking
         self._ids: dict[str, None] = {}
 
     def printable(self, handout: Handout) -> Handout:
-        if not unprintable(handout.name + handout.id):
+        if not self._lacking(handout.name + handout.id):
             return handout
         self._ids[handout.id] = None
-        shown_id = code_points(handout.id) if unprintable(handout.id) else handout.id
-        return replace(handout, id=shown_id, name=shown_id if unprintable(handout.name) else handout.name)
+        shown_id = code_points(handout.id) if self._lacking(handout.id) else handout.id
+        return replace(handout, id=shown_id, name=shown_id if self._lacking(handout.name) else handout.name)
 
     def report(self, note: Callable[[str], None], files: str) -> None:
         if self._ids:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from ...templates.figure import Figure, Image
@@ -41,11 +40,17 @@ _LONGEST_UNWRAPPED_CELL = 40
 _DEEPEST_LIST = 4
 _MARGINS = "hmargin=20mm,top=18mm,bottom=22mm,footskip=11mm"
 _LARGE_SIZES = {"footnotesize": 0.8, "small": 0.9, "normalsize": 1, "large": 1.15, "LARGE": 1.6}
+# Latin Modern's own large sizes are thin, for headings; large print needs the text face enlarged.
+_STURDY_TYPE = r"""\normalfont\iftutex
+  \DeclareFontShape{TU}{lmr}{m}{n}{<->\UnicodeFontFile{lmroman10-regular}{\UnicodeFontTeXLigatures}}{}
+\else
+  \DeclareFontShape{T1}{lmr}{m}{n}{<->ec-lmr10}{}
+\fi"""
 
 
 @cache
 def _preamble() -> str:
-    return (files(__package__) / "preamble.tex").read_text(encoding="utf-8")
+    return (Path(__file__).parent / "preamble.tex").read_text(encoding="utf-8")
 
 
 def _large_print() -> str:
@@ -54,7 +59,7 @@ def _large_print() -> str:
         rf"\renewcommand{{\{name}}}{{\fontsize{{{size}}}{{{size * 1.25:g}}}\selectfont}}"
         for name, size in sizes.items()
     ]
-    return "\n".join([r"\usepackage{exscale}", *commands, r"\normalsize\setlength{\parskip}{0.55em}", ""])
+    return "\n".join([*commands, _STURDY_TYPE, r"\AtBeginDocument{\setlength{\parskip}{0.55em}}", ""])
 
 
 def _call(macro: str, *arguments: str) -> str:

@@ -35,16 +35,17 @@ _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2000-\u200a\u2028\u2029\u202f]")
 _GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_CHINESE_AND_JAPANESE = ("Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "SimSun", "Yu Mincho")
+# Every name has a space in it: XeTeX would try to generate a missing font that has none, slowly.
+_CHINESE_AND_JAPANESE = ("Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "Microsoft YaHei", "Yu Mincho")
 _FONTS_BY_SCRIPT = {
     "Cjk": _CHINESE_AND_JAPANESE,
     "Hiragana": _CHINESE_AND_JAPANESE,
     "Katakana": _CHINESE_AND_JAPANESE,
     "Hangul": ("Noto Serif CJK KR", "Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
-    "Arabic": ("Noto Naskh Arabic", "Amiri", "Geeza Pro"),
+    "Arabic": ("Noto Naskh Arabic", "Amiri Regular", "Geeza Pro"),
 }
 _WIDE_FONTS = (
-    *("CMU Serif", "Noto Serif", "DejaVu Serif", "Times New Roman", "DejaVu Sans", "FreeSerif"),
+    *("CMU Serif", "Noto Serif", "DejaVu Serif", "Times New Roman", "DejaVu Sans"),
     *("Arial Unicode MS", "Nirmala UI", "Segoe UI", "Noto Sans CJK SC", "Droid Sans Fallback"),
 )
 
@@ -132,6 +133,8 @@ def _foreign(word: str) -> str:
         if script not in ("Latin", "Greek", "Cyrillic")
         for font in _FONTS_BY_SCRIPT.get(script, (f"Noto Serif {script}", f"Noto Sans {script}"))
     ]
-    needed = ",".join(str(ord(character)) for character in dict.fromkeys(word) if character.isprintable())
+    needed = ",".join(
+        str(ord(character)) for character in dict.fromkeys(word) if unicodedata.category(character) != "Cf"
+    )
     tried = ",".join(dict.fromkeys([*fonts, *_WIDE_FONTS]))
     return f"{FOREIGN}{_escaped(word)}}}{{{tried}}}{{{needed}}}{{{_escaped(code_points(word))}}}"

@@ -26,6 +26,7 @@ def merge(files: Sequence[Path], target: Path) -> None:
 
 def _join(files: Sequence[Path], target: Path) -> None:
     with ExitStack() as opened, pikepdf.new() as merged:
+        fonts: dict[tuple[bytes, ...], pikepdf.Object] = {}
         for file in files:
             pages = list(opened.enter_context(pikepdf.open(file)).pages)
             for page in pages:
@@ -33,7 +34,18 @@ def _join(files: Sequence[Path], target: Path) -> None:
                 if "/StructParents" in page.obj:
                     del page.obj["/StructParents"]
                 merged.pages.append(page)
+                _share_fonts(merged.pages[-1], fonts)
             if len(pages) % 2:
                 _, _, width, height = (float(edge) for edge in pages[-1].mediabox)
                 merged.add_blank_page(page_size=(width, height))
         merged.save(target, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+
+
+def _share_fonts(page: pikepdf.Page, seen: dict[tuple[bytes, ...], pikepdf.Object]) -> None:
+    """Point the page at the first copy of each font. Copies that nothing uses are not saved."""
+    fonts = page.obj.get("/Resources", pikepdf.Dictionary()).get("/Font", pikepdf.Dictionary())
+    for name, font in fonts.items():
+        if "/DescendantFonts" in font and "/ToUnicode" in font:
+            descriptor = font.DescendantFonts[0].FontDescriptor
+            glyphs = descriptor.FontFile3 if "/FontFile3" in descriptor else descriptor.FontFile2
+            fonts[name] = seen.setdefault((glyphs.read_raw_bytes(), font.ToUnicode.read_raw_bytes()), font)

@@ -3,27 +3,36 @@
 #let muted = luma(80)
 #let right-ink = rgb("#17633a")
 #let small(body) = text(0.85em, muted, body)
+// Without these, Devanagari would fall back on the math font, which cannot join its letters.
+#let named = text.with(font: ("Libertinus Serif", "Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari"))
 #let code-of(code) = text(font: "DejaVu Sans Mono", 0.9em, black, tracking: 0.04em, code)
+
+// It looks up whose paper this is. Holding the name itself, it would make every paper's styles differ,
+// and Typst could reuse no layout from one paper in the next.
+#let footer = context {
+  let owner = query(<owner>).map(found => found.value).at(0, default: none)
+  if owner == none { return }
+  set text(calc.max(9pt, text.size * 0.7), muted)
+  grid(columns: (1fr, auto), column-gutter: 2em, named(owner.holder), [
+    Paper #code-of(owner.code) #h(2em) Page #here().page() of #counter(page).final().first()
+  ])
+}
 
 #let paper(title, holder, code, size, points, body) = {
   set document(title: title)
+  set text(font: ("Libertinus Serif", (name: "New Computer Modern Math", covers: regex("[\u{2000}-\u{2bff}\u{1d400}-\u{1d7ff}]"))))
   set text(points, lang: "en", hyphenate: false, ligatures: false)
   set par(leading: 0.6em, spacing: 0.95em)
-  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: text(calc.max(9pt, points * 0.7), muted, grid(
-    columns: (1fr, auto, auto),
-    column-gutter: 2em,
-    // Each is boxed, so that a name written from right to left does not swap places with the id.
-    holder.map(box).join(" · "),
-    [Paper #code-of(code)],
-    context [Page #here().page() of #counter(page).final().first()],
-  )))
+  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: footer)
+  // Each is boxed, so that a name written from right to left does not swap places with the id.
+  [#metadata((holder: holder.map(box).join(" · "), code: code)) <owner>]
   body
 }
 
 #let front(title, summary, fields, code) = {
   block(below: 0.8em, text(1.75em, weight: "bold", title))
   block(text(muted, summary))
-  let value(body) = if body == "" { block(width: 100%, height: 1.5em, stroke: (bottom: 0.5pt)) } else { text(1.15em, body) }
+  let value(body) = if body == "" { block(width: 100%, height: 1.5em, stroke: (bottom: 0.5pt)) } else { named(1.15em, body) }
   block(above: 1.4em, below: 1.5em, grid(
     columns: if fields.len() == 2 { (2fr, 1fr, auto) } else { (1fr,) * fields.len() + (auto,) },
     column-gutter: 1.6em,
@@ -45,16 +54,23 @@
   },
 )
 
+// Each piece sticks to the next, so that they move to a new page as one.
 #let together(..pieces) = {
   let pieces = pieces.pos()
   for piece in pieces.slice(0, -1) { block(sticky: true, width: 100%, piece) }
   pieces.last()
 }
 
+#let together-if-they-fit(..pieces) = context {
+  let apart = pieces.pos().map(block.with(width: 100%)).join()
+  let height = measure(apart, width: page.width - 40mm).height
+  if height + 3em.to-absolute() < page.height - 40mm { together(..pieces) } else { apart }
+}
+
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
 #let solution-heading = subheading(2, text(right-ink)[Solution])
 #let quoted(body) = block(inset: (left: 1em, y: 0.2em), stroke: (left: 1.5pt + luma(200)), body)
-#let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), body)
+#let boxed(body) = rect(stroke: 0.5pt, inset: 0.3em, math.equation(block: true, body))
 
 #let shrunk(body, factor) = if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) }
 
@@ -79,7 +95,7 @@
   let body = table(
     columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.4em } else { 0.8em }, y: 0.36em),
     table.hline(stroke: 0.8pt),
-    ..if header != () { (table.header(..header.map(strong)), table.hline(stroke: 0.4pt)) },
+    ..if header != () { (table.header(..header.map(cell => text(weight: "bold", cell))), table.hline(stroke: 0.4pt)) },
     ..cells,
     table.hline(stroke: 0.8pt),
   )

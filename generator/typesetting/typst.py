@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from ...templates.figure import Figure, Image
@@ -33,6 +34,7 @@ from .images import saved
 from .typst_math import typst_math
 
 _USUAL_POINTS = 11
+_PAGE_CENTIMETRES = 23
 _SURE_TO_FIT = 900
 """Characters in a line of math, times points of type: shorter formulas are not measured, which takes time."""
 
@@ -69,18 +71,32 @@ class TypstWriter:
             self._blocks(handout.instructions),
             *map(self._section, handout.sections),
         ]
-        return "#{\n" + "\n".join(pieces) + "\n}"
+        # Evaluated code has no place in a file, so Typst can reuse what repeats between papers.
+        return "#eval(" + string("\n".join(pieces)) + ")"
 
     def _section(self, section: Section) -> str:
         details = ",".join(map(string, (section.heading, section.points, section.id, section.code)))
         if not section.answers:
             solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else ""
             return f"question({details});{self._blocks(section.wording)};{solution}"
-        # Each piece sticks to the next, which keeps the question on one page unless it is longer than that.
         pieces = [self._block(block) for block in section.wording]
         pieces += [f"block(height:{section.space:g}cm)"] if section.space else []
         pieces += [self._block(answer, section.box_height) for answer in section.answers]
-        return f"question({details});together({','.join(pieces)})"
+        keep = "together-if-they-fit" if self._may_pass_a_page(section) else "together"
+        return f"question({details});{keep}({','.join(pieces)})"
+
+    def _may_pass_a_page(self, section: Section) -> bool:
+        """A rough guess that saves measuring most questions; a wrong one costs only an early page break."""
+        pictures = sum(isinstance(block, Figure | Image) for block in section.wording)
+        rows = sum(
+            len(block.rows)
+            for block in (*section.wording, *section.answers)
+            if isinstance(block, Tabular | Boxes)
+        )
+        centimetres = (
+            section.space + 1.3 * len(section.wording) + 2 * len(section.answers) + 4 * pictures + rows / 2
+        )
+        return centimetres * self._points / _USUAL_POINTS > _PAGE_CENTIMETRES
 
     def _blocks(self, blocks: Blocks) -> str:
         return _content(map(self._block, blocks))
@@ -119,7 +135,11 @@ class TypstWriter:
         return max(map(len, math.tex.split("\\\\"))) * self._points > _SURE_TO_FIT or "matrix" in math.tex
 
     def _inlines(self, inlines: Inlines) -> str:
-        return _content(map(self._inline, inlines))
+        pieces: list[str] = []
+        for is_text, run in groupby(inlines, lambda node: isinstance(node, str)):
+            nodes = list(run)
+            pieces += map(self._inline, ["".join(map(str, nodes))] if is_text else nodes)
+        return _content(pieces)
 
     def _inline(self, node: Inline) -> str:
         match node:

@@ -14,22 +14,20 @@ _TEXT_STYLES = {"b": "bold", "i": "italic", "code": "mono", "span": "sans"}
 _LENGTH = re.compile(r"(-?[\d.]+)r?em")
 _SPACE_AROUND_OPERATORS = "0.1667em"
 _PLAIN_NUMBER = re.compile(r"\d+(\.\d+)?")
-# Typst keeps a space that is typed beside text or a bar, and LaTeX does not.
-_TIGHT = ('"', "\\|", "\\‖")
 
 
 @lru_cache(maxsize=4096)
 def typst_math(mathml: str) -> str:
     """What goes between the dollar signs."""
-    return _row(list(fromstring(mathml)))
+    math = fromstring(mathml)
+    if math.get("display") and len(math) == 1 and math[0].tag == "mtable" and is_aligned(math[0]):
+        return " \\ ".join("&".join(_row(list(cell)) for cell in row) for row in math[0])
+    return _row(list(math))
 
 
 def _row(children: list[Element]) -> str:
-    row = ""
-    for piece in map(_element, children):
-        if piece and piece != '""':
-            row += piece if not row or row.endswith(_TIGHT) or piece.startswith(_TIGHT) else f" {piece}"
-    return row or '""'
+    # Parted by empty comments: Typst would keep a space beside text or a bar, and LaTeX does not.
+    return "/**/".join(piece for piece in map(_element, children) if piece and piece != '""') or '""'
 
 
 def _element(element: Element) -> str:
@@ -159,7 +157,7 @@ def _table(table: Element) -> str:
 
 def _continued(cell: str) -> str:
     """After an alignment point, a relation keeps the space before it."""
-    return cell if cell[0] != "\\" or cell[1] in "([{|−" else f'"" {cell}'
+    return cell if cell[0] != "\\" or cell[1] in "([{|−" else f'""{cell}'
 
 
 def _aligned(cell: str, style: str) -> str:
