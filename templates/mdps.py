@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import permutations
 from typing import Annotated, Literal, NamedTuple
 
 from ..solvers.epsilon_greedy import greedy_actions
@@ -24,6 +25,7 @@ MAX_STATES = 36
 MAX_NAME = 30
 _MAX_GRID_CHARACTERS = 5000
 _MOST_STATES_DRAWN, _MOST_ARROWS_DRAWN = 6, 10
+_LONGEST_ROW = 4
 _ANY_DISCOUNT = Fraction(1, 2)
 
 
@@ -278,6 +280,10 @@ class MDPProblem(Problem):
             return reward_figure(self.world)
         if len(self.mdp.states) > _MOST_STATES_DRAWN or len(self.transitions) > _MOST_ARROWS_DRAWN:
             return None
+        links = {(row.state, row.next) for row in self.transitions if row.state != row.next}
+        in_a_row = _row_order(self.mdp.states, frozenset(links))
+        if not in_a_row and any((target, source) in links for source, target in links):
+            return None  # in a ring, the labels of two-way arrows run into each other
         arrows = [
             (s, o.next, _arrow_label(a, o))
             for s, row in self.mdp.effects.items()
@@ -285,7 +291,7 @@ class MDPProblem(Problem):
             for o in effect.outcomes
         ]
         alt = "The states, with an arrow for each row of the table."
-        return state_diagram(self.mdp.states, arrows, alt, self.mdp.terminal)
+        return state_diagram(in_a_row or self.mdp.states, arrows, alt, self.mdp.terminal)
 
 
 def followed_actions(q: Mapping[str, Fraction], right: tuple[str, ...]) -> tuple[str, ...]:
@@ -295,6 +301,13 @@ def followed_actions(q: Mapping[str, Fraction], right: tuple[str, ...]) -> tuple
     """
     own = greedy_actions(q)
     return own if len(own) <= len(right) else right
+
+
+@lru_cache(maxsize=256)
+def _row_order(states: tuple[str, ...], links: frozenset[tuple[str, str]]) -> tuple[str, ...]:
+    """An order in which arrows join only neighbours, if there is one that fits the page."""
+    orders = permutations(states) if len(states) <= _LONGEST_ROW else ()
+    return next((o for o in orders if all(abs(o.index(a) - o.index(b)) == 1 for a, b in links)), ())
 
 
 def _arrow_label(action: str, outcome: Outcome) -> str:

@@ -10,13 +10,15 @@ from .rng import Rng
 STATES = ("A", "B", "C")
 ACTIONS = ("work", "rest")
 
-Shape = Literal["chain", "cycle", "leaky-cycle"]
+Shape = Literal["fork", "cycle", "leaky-cycle"]
 # Where the policy leads from each of three roles; a pair is left to chance.
 _SUCCESSORS = {
-    "chain": ((1, 2), (2,), (2,)),
+    "fork": ((1, 2), (1,), (2,)),
     "cycle": ((1,), (0,), (0,)),
     "leaky-cycle": ((1, 2), (0,), (2,)),
 }
+# Role 0 lies between the others, so that the diagram is a row.
+_NEIGHBOURS = ((0, 1, 2), (0, 1), (0, 2))
 _CHANCES = [Fraction(tenths, 10) for tenths in (2, 3, 4, 6, 7, 8)]
 _REWARDS = [reward for reward in range(-5, 10) if reward]
 
@@ -34,10 +36,11 @@ def draw_around(policy: StatedPolicy, shape: Shape, rng: Rng) -> Iterator[Row]:
         taken = policy if isinstance(policy, str) else policy.get(state)
         planned = taken if taken in ACTIONS else ACTIONS[0]
         targets = sorted(roles[role] for role in _SUCCESSORS[shape][roles.index(state)])
+        nearby = [roles[role] for role in _NEIGHBOURS[roles.index(state)]]
         for action in ACTIONS:
             reward = next(rewards)
             if action != planned:
-                elsewhere = rng.choice([other for other in STATES if [other] != targets])
+                elsewhere = rng.choice([other for other in nearby if [other] != targets])
                 yield Row(state, action, elsewhere, Fraction(1), reward)
             elif len(targets) == 1:
                 yield Row(state, action, targets[0], Fraction(1), reward)

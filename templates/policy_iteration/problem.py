@@ -37,9 +37,9 @@ class PolicyIteration(MDPProblem):
     title = "Policy iteration"
     forms = {"cycle": {"form": "cycle"}}
 
-    form: Literal["chain", "cycle"] = option(
-        "chain",
-        "How the MDP is drawn. chain: the policy's values follow one from another. "
+    form: Literal["fork", "cycle"] = option(
+        "fork",
+        "How the MDP is drawn. fork: the policy's values follow one from another. "
         "cycle: two of them are solved together.",
     )
     discount: Share = one_of(0.5, 0.6, 0.8, 0.9, doc="The discount factor.")
@@ -103,7 +103,11 @@ class PolicyIteration(MDPProblem):
         return self._improve(mdp, policy_values(mdp, self.current))[0]
 
     def has_fraction_keys(self) -> bool:
-        return any(any(e.successors for e in stage.reduced.values()) for stage in self.solution.steps.stages)
+        """From a cycle, or from a state that the policy leaves only by chance."""
+        stages = self.solution.steps.stages
+        return any(
+            len(st.v) > 1 or e.successors.get(s, 1) < 1 for st in stages for s, e in st.reduced.items()
+        )
 
     def lazy_guesses(self) -> dict[str, Answers]:
         kept = {state: self.current[state] for state in self.acting_states}

@@ -1,0 +1,54 @@
+from fractions import Fraction
+
+import pytest
+
+from bellmark.templates.courses import COURSES
+from bellmark.templates.errors import InputError
+from bellmark.templates.marking import mark
+from support.planning import best, cells, iterate, look_ahead, marked, model, pinned
+from support.templates import variants
+
+NAME = "grid-policy"
+CORRIDOR = {"grid": "a:1 b:-2 c:5", "discount": "0.5", "states": ["a"]}
+
+
+@pytest.mark.parametrize("course", COURSES)
+@pytest.mark.parametrize("size", ["2x2", "2x3", "3x3"])
+def test_keys_agree_with_value_iteration_in_floats(size, course):
+    for variant in variants(NAME, 50, {"size": size}, course):
+        problem = variant.problem
+        table, discount = model(problem), float(problem.discount)
+        v = iterate(table, discount)
+        q = look_ahead(table, discount, v)
+        asked = [state for state in table if "exit" not in table[state]]
+        assert cells(variant, "policy") == {s: best(q[s]) for s in asked}
+        assert cells(variant, "v") == pytest.approx({s: v[s] for s in asked}, abs=1e-5)
+        expected = {f"{s}, {a}": q[s][a] for s in problem.states for a in q[s]}
+        assert cells(variant, "q") == pytest.approx(expected, abs=1e-5)
+
+
+def test_typed_as_in_the_course_with_any_of_the_tied_actions():
+    variant = pinned(NAME, CORRIDOR, "uw-cs540")
+    for last in ("S", "U", "→"):
+        typed = {"policy": f"R, R, {last}", "v": "3, 10, 10", "q": "2.5, 2.5, 2.5, 3, 2.5"}
+        assert mark(variant, typed).credit == 1
+
+
+def test_one_wrong_value_is_carried_into_the_rest():
+    variant = pinned(NAME, CORRIDOR, "uw-cs540")
+    answers = {"policy": ["right", "right", "stay"], "v": [6, 16, 22], "q": [[4, 4, 4, 6, 4]]}
+    assert marked(variant, answers).credit == 1 - Fraction(2, 5) / 3
+
+
+def test_one_value_everywhere_does_not_make_every_action_right():
+    variant = pinned(NAME, CORRIDOR, "mit-6.390")
+    assert marked(variant, {"policy": ["left"] * 3, "v": [7] * 3}).parts["policy"].credit == 0
+
+
+@pytest.mark.parametrize(
+    ("pins", "message"),
+    [({"discount": 1}, "impossible"), ({"transitions": [["a", "go", "a", 1, 1]]}, "set grid too")],
+)
+def test_bad_pins(pins, message):
+    with pytest.raises(InputError, match=message):
+        pinned(NAME, pins)

@@ -1,0 +1,51 @@
+from fractions import Fraction
+
+import pytest
+
+from bellmark.templates.errors import InputError
+from bellmark.templates.marking import mark
+from support.planning import best, cells, iterate, listed, look_ahead, marked, model, pinned
+from support.templates import variants
+
+NAME = "policy-iteration"
+RACECAR = {**listed("cs188-racecar-policy-iteration"), "policy": "slow"}
+
+
+@pytest.mark.parametrize("form", ["fork", "cycle"])
+def test_keys_agree_with_sweeps_in_floats(form):
+    for variant in variants(NAME, 200, {"form": form}):
+        problem = variant.problem
+        table, discount, policy = model(problem), float(problem.discount), problem.policy
+        v = iterate(table, discount, policy=policy)
+        q = look_ahead(table, discount, v)
+        others = {f"{s}, {a}": q[s][a] for s in q for a in q[s] if a != policy[s]}
+        assert cells(variant, "v") == pytest.approx(v, abs=1e-5)
+        assert cells(variant, "q") == pytest.approx(others, abs=1e-5)
+        assert cells(variant, "policy") == {s: best(row) for s, row in q.items()}
+
+
+def test_racecar_with_labelled_answers():
+    typed = {"v": "warm: 2, cool: 2", "q": "Q(warm, fast) = -10\nQ(cool, fast) = 3", "policy": "fast, slow"}
+    assert mark(pinned(NAME, RACECAR), typed).credit == 1
+
+
+def test_a_slip_in_q_is_carried_into_the_policy():
+    marks = marked(pinned(NAME, RACECAR), {"v": [2, 2], "q": [1, -10], "policy": ["slow", "slow"]})
+    assert marks.credit == Fraction(5, 6)
+
+
+def test_one_number_in_every_box_does_not_make_every_action_right():
+    marks = marked(pinned(NAME, RACECAR), {"v": [7, 7], "q": [7, 7], "policy": ["slow", "fast"]})
+    assert marks.parts["policy"].credit == 0
+
+
+@pytest.mark.parametrize(
+    ("pins", "message"),
+    [
+        ({"policy": "uniform"}, "one action for each state"),
+        ({"transitions": [["a", "go", "a", 1, 1]]}, "nothing to improve"),
+    ],
+)
+def test_bad_pins(pins, message):
+    with pytest.raises(InputError, match=message):
+        pinned(NAME, pins)

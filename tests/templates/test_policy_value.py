@@ -1,0 +1,75 @@
+from fractions import Fraction
+
+import pytest
+
+from bellmark.templates.errors import InputError
+from bellmark.templates.marking import mark
+from support.planning import MARIO, PUBLISHED, cells, iterate, listed, marked, model, pinned
+from support.templates import variants
+
+NAME = "policy-value"
+LOOP = {"transitions": [["A", "go", "B", 1, 4], ["B", "go", "A", 1, 2], ["C", "go", "A", 1, 1]]}
+
+
+@pytest.mark.parametrize("form", ["finite", "infinite", "cycle"])
+def test_keys_agree_with_sweeps_in_floats(form):
+    for variant in variants(NAME, 200, {"form": form}):
+        problem = variant.problem
+        for part, sweeps in ({"previous": 2, "v": 3} if form == "finite" else {"v": 1000}).items():
+            v = iterate(model(problem), float(problem.discount), sweeps, problem.policy)
+            assert cells(variant, part) == pytest.approx(v, abs=1e-5)
+
+
+def test_formulas_agree_with_sweeps_in_floats():
+    for variant in variants(NAME, 200, {"form": "formula"}):
+        for gamma in (0.13, 0.5, 0.71):
+            v = iterate(model(variant.problem), gamma, policy=variant.problem.policy)
+            keys = [eval(text.replace("^", "**"), {"gamma": gamma}) for (text,) in variant.key.values()]
+            assert keys == pytest.approx(list(v.values()), abs=1e-5)
+
+
+@pytest.mark.parametrize("horizon", [2, 3, 6, 61])
+def test_mario_always_up(horizon):
+    variant = pinned(NAME, {**MARIO, "policy": "up", "horizon": horizon}, "mit-6.390")
+    published = PUBLISHED["mit-mario-always-up"]["recomputed"]
+    expected = {state: Fraction(published[f"V|{horizon}|{state}"]) for state in "123456789"}
+    assert cells(variant, "v") == pytest.approx(expected, abs=1e-15)
+
+
+@pytest.mark.parametrize("case", ["cs234-rover-reward-process", "sb-4x4-random-policy"])
+def test_published_values_of_the_uniform_policy(case):
+    variant = pinned(NAME, {**listed(case), "form": "infinite", "policy": "uniform"})
+    for state, value in cells(variant, "v").items():
+        assert value == Fraction(PUBLISHED[case]["recomputed"][f"V|{state}"])
+
+
+def test_the_published_formula():
+    pins = {"transitions": listed("cs540-move-stay-symbolic")["transitions"], "policy": "move"}
+    variant = pinned(NAME, {**pins, "form": "formula"}, "uw-cs540")
+    assert mark(variant, {"v1": "1/(1-β^2)", "v2": "β/((1-β)(1+β))"}).credit == 1
+    assert [m.name for m in mark(variant, {"v1": "1/(1-β)"}).parts["v1"].mistakes] == ["cycle-as-one-step"]
+
+
+def test_a_slip_is_carried_to_the_next_horizon():
+    variant = pinned(NAME, {**LOOP, "discount": "0.5"})
+    assert marked(variant, {"previous": [8, 4, 3], "v": [6, 6, 5]}).credit == Fraction(5, 6)
+
+
+def test_a_slip_is_carried_out_of_simultaneous_equations_but_not_between_them():
+    variant = pinned(NAME, {**LOOP, "discount": "0.5", "form": "infinite"})
+    assert marked(variant, {"v": [10, 7, 6]}).parts["v"].outcomes == ["wrong", "wrong", "follows"]
+
+
+@pytest.mark.parametrize(
+    ("pins", "message"),
+    [
+        ({"form": "formula", "discount": "0.9"}, "keeps it as a symbol"),
+        ({"form": "infinite", "horizon": 3}, "horizon"),
+        ({"form": "infinite", "discount": 1, **LOOP}, "discount"),
+        ({"policy": {"A": "work"}}, "no action for state 'B'"),
+        ({"policy": "jump"}, "takes 'jump'"),
+    ],
+)
+def test_bad_pins(pins, message):
+    with pytest.raises(InputError, match=message):
+        pinned(NAME, pins)
