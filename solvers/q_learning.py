@@ -65,17 +65,22 @@ def learn_q(
     initial: QTable | None = None,
     terminal: Collection[str] = (),
     future_of: Future = best_next,
+    frozen_targets: bool = False,
     carry: Carry = exact,
 ) -> Trace:
-    """Q(s,a) ← (1−α) Q(s,a) + α (r + γ·future), row by row. Entries not in `initial` start at 0."""
+    """Q(s,a) ← (1−α) Q(s,a) + α (r + γ·future), row by row. Entries not in `initial` start at 0.
+
+    With `frozen_targets`, the next state is always valued from the starting table.
+    """
     zeros = dict.fromkeys(actions, ZERO)
     q = defaultdict(lambda: zeros, {state: {**zeros, **row} for state, row in (initial or {}).items()})
+    looked_up = q.copy() if frozen_targets else q
     visits: defaultdict[tuple[str, str], int] = defaultdict(int)
     updates: list[Update] = []
     for position, transition in enumerate(log):
         state, action, reward, next_state = transition
         alpha = step_size(visits[state, action]) if callable(step_size) else step_size
-        next_values = {} if next_state in terminal else q[next_state]
+        next_values = {} if next_state in terminal else looked_up[next_state]
         future = future_of(position, next_values) if next_values else ZERO
         target = reward + discount * future if future else reward
         old = q[state][action]

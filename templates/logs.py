@@ -1,7 +1,8 @@
-"""Logs of transitions, as several templates print them."""
+"""Logs of transitions, as several templates read and print them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from ..solvers.q_learning import Transition
 from .courses import Conventions
@@ -10,6 +11,18 @@ from .markup import Markdown, Table
 
 def step_labels(count: int) -> list[str]:
     return [f"Step {number}" for number in range(1, count + 1)]
+
+
+def states_in(log: Sequence[Transition], terminal: Collection[str] = (), *others: str) -> list[str]:
+    """Those that are not terminal, sorted so that 9 comes before 10."""
+    named = {*others, *(row.state for row in log), *(row.next_state for row in log)} - set(terminal)
+    return sorted(named, key=lambda state: (len(state), state))
+
+
+def run_together(log: Sequence[Transition], terminal: Collection[str]) -> tuple[Transition, ...]:
+    """The log as misread by someone who takes each episode to lead into the next."""
+    joined = (a._replace(next_state=b.state) if a.next_state in terminal else a for a, b in pairwise(log))
+    return (*joined, log[-1])
 
 
 def log_table(log: Sequence[Transition], conventions: Conventions) -> Table:

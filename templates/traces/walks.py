@@ -4,12 +4,14 @@ Few walks are fair, and screening them by their shape costs far less than solvin
 still vets the one that is returned.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 from ...solvers.q_learning import Transition
 from ..rng import Rng
 
+T = TypeVar("T")
 Log = tuple[Transition, ...]
 
 STATES = ("A", "B", "C")
@@ -19,22 +21,22 @@ _SCREENING_TRIES = 500
 
 def draw_log(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
     """A connected walk. With a terminal state, one episode ends midway and another starts."""
-    return _screened(lambda: _walk(rng, length, STATES, actions, terminal), _builds_up)
+    return screened(lambda: walk(rng, length, STATES, actions, terminal), _builds_up)
 
 
 def draw_log_for_full_steps(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
     """For α = 1 from a table of zeros, where a row that looks ahead to 0 merely copies its reward."""
-    return _screened(lambda: _walk(rng, length, STATES[:2], actions, terminal), _always_looks_at_a_gain)
+    return screened(lambda: walk(rng, length, STATES[:2], actions, terminal), _always_looks_at_a_gain)
 
 
-def _screened(draw: Callable[[], Log], looks_fair: Callable[[Log], bool]) -> Log:
+def screened(draw: Callable[[], T], looks_fair: Callable[[T], bool]) -> T:
     for _ in range(_SCREENING_TRIES):
         if looks_fair(log := draw()):
             return log
     return draw()
 
 
-def _walk(
+def walk(
     rng: Rng, length: int, states: Sequence[str], actions: Sequence[str], terminal: Sequence[str]
 ) -> Log:
     ending = rng.integer(1, max(1, length - 3)) if terminal else None
@@ -47,6 +49,24 @@ def _walk(
         log.append(Transition(state, action, reward, terminal[0] if position == ending else following))
         state = following
     return tuple(log)
+
+
+def is_short_chain(updates: Iterable[tuple[Hashable, Hashable]], first_decimals: int) -> bool:
+    """Whether half the updates build on an earlier one, one by looking ahead, and all end within 3 decimals.
+
+    Each is the entry written and the entry looked ahead to. One that builds on none has `first_decimals`;
+    mixing with an old value adds one place, and looking ahead two.
+    """
+    decimals: dict[Hashable, int] = {}
+    balance, looks_at_an_update = 0, False
+    for written, read in updates:
+        balance += 1 if written in decimals or read in decimals else -1
+        looks_at_an_update |= read in decimals
+        places = max(first_decimals, decimals.get(written, -1) + 1, decimals.get(read, -2) + 2)
+        if places > 3:
+            return False
+        decimals[written] = places
+    return looks_at_an_update and balance >= 0
 
 
 def _builds_up(log: Log) -> bool:

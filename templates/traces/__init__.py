@@ -1,0 +1,1 @@
+"""What the templates that follow a learning rule along a log share, wording included."""
