@@ -1,11 +1,11 @@
 """The model that a log suggests, from raw counts. A pair that was never tried has no estimate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
-from .linear import ZERO
+from .linear import ZERO, dot
 from .mdp import MDP, Exact
 from .q_learning import Transition
 
@@ -48,6 +48,46 @@ def estimated_mdp(model: Model, discount: Exact, terminal: Iterable[str] = ()) -
         for next_state, arrival in estimate.arrivals.items()
     )
     return MDP.of(rows, discount, terminal)
+
+
+def next_state_probabilities(
+    estimate: Estimate, states: Iterable[str], added: int = 0, carry: Carry = exact
+) -> dict[str, Fraction]:
+    """T̂ for each of `states`, seen or not. Laplace smoothing has 1 `added` to each count. Carries each."""
+    counts = dict.fromkeys(states, added)
+    for state, arrival in estimate.arrivals.items():
+        counts[state] += len(arrival.rewards)
+    total = sum(counts.values())
+    return {state: carry(Fraction(count, total)) for state, count in counts.items()}
+
+
+class Lookahead(NamedTuple):
+    """value = reward + γ · expected_next."""
+
+    reward: Fraction
+    expected_next: Fraction
+    value: Fraction
+
+
+def expected_reward(
+    probabilities: Mapping[str, Fraction], reward: Fraction | Mapping[str, Fraction]
+) -> Fraction:
+    """R̂(s, a), given as itself or as R̂(s, a, s') by next state."""
+    if isinstance(reward, Fraction):
+        return reward
+    return dot((probabilities[state], paid) for state, paid in reward.items())
+
+
+def look_ahead(
+    probabilities: Mapping[str, Fraction],
+    reward: Fraction,
+    v: Mapping[str, Fraction],
+    discount: Fraction,
+    carry: Carry = exact,
+) -> Lookahead:
+    """One backup on estimates, which may be a student's and so need not sum to 1. Carries its value."""
+    expected = dot((probability, v[state]) for state, probability in probabilities.items())
+    return Lookahead(reward, expected, carry(reward + discount * expected))
 
 
 def mean(values: tuple[Fraction, ...]) -> Fraction:
