@@ -57,6 +57,7 @@ def td_zero(
     *,
     initial: Mapping[str, Fraction] | None = None,
     terminal: Collection[str] = (),
+    frozen_targets: bool = False,
     carry: Carry = exact,
 ) -> TDTrace:
     """One pass in order: Q-learning with a single action. States not in `initial` start at 0.
@@ -65,7 +66,14 @@ def td_zero(
     """
     start = {state: {_ANY: value} for state, value in (initial or {}).items()}
     trace = learn_q(
-        _without_actions(log), [_ANY], discount, step_size, initial=start, terminal=terminal, carry=carry
+        _without_actions(log),
+        [_ANY],
+        discount,
+        step_size,
+        initial=start,
+        terminal=terminal,
+        frozen_targets=frozen_targets,
+        carry=carry,
     )
     updates = [
         TDUpdate(row, u.alpha, u.old, u.future, u.target, u.new)
@@ -94,7 +102,21 @@ def monte_carlo(
     episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact, *, first_visit: bool
 ) -> MonteCarlo:
     """Carries each episode's returns, last first, then each state's mean."""
-    returns = [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
+    returns = episode_returns(episodes, discount, carry)
+    return average_returns(episodes, returns, carry, first_visit=first_visit)
+
+
+def episode_returns(
+    episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact
+) -> list[list[Fraction]]:
+    """G_t for each episode and time. Carries each episode's returns, last first."""
+    return [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
+
+
+def average_returns(
+    episodes: Sequence[Episode], returns: list[list[Fraction]], carry: Carry = exact, *, first_visit: bool
+) -> MonteCarlo:
+    """Carries each state's mean."""
     visits: dict[str, list[Visit]] = {}
     for number, episode in enumerate(episodes):
         for t, row in enumerate(episode):
