@@ -1,0 +1,1 @@
+"""QTI 1.2 packages, as Canvas and Top Hat import them."""

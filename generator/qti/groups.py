@@ -1,0 +1,63 @@
+"""Which variants Canvas draws from for each place in a quiz."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..dealing import fingerprint
+from ..exam import Exam
+from ..papers import Item, Paper
+
+
+@dataclass(frozen=True)
+class Group:
+    items: Sequence[Item]
+    pick: int = 1
+
+    @property
+    def questions(self) -> list[str]:
+        return list(dict.fromkeys(item.question.id for item in self.items))
+
+    @property
+    def points(self) -> Fraction:
+        """For each item. The questions of one group in the exam file are all worth the same."""
+        return self.items[0].question.points
+
+
+def groups(exam: Exam, papers: Sequence[Paper], *, practice: bool) -> list[Group]:
+    """A practice quiz asks every question, whatever the exam picks from."""
+    dealt: dict[str, list[Item]] = {question.id: [] for question in exam.questions}
+    for paper in papers:
+        for item in paper.items:
+            if item.question.void is None or (item.question.void == "full-credit" and not practice):
+                dealt[item.question.id].append(item)
+    places: dict[tuple[str, str], dict[str, list[Item]]] = {}
+    for question in exam.questions:
+        if dealt[question.id]:
+            place = (question.group, "") if question.group and not practice else ("", question.id)
+            places.setdefault(place, {})[question.id] = dealt[question.id]
+    return [
+        group for (name, _), members in places.items() for group in _picking(exam.pick.get(name, 1), members)
+    ]
+
+
+def _picking(count: int, members: Mapping[str, Sequence[Item]]) -> Iterator[Group]:
+    """Canvas cannot nest groups, so k of n is one from each of k groups that share no question."""
+    count = min(count, len(members))
+    distinct = {name: _distinct(items) for name, items in members.items()}
+    if all(len(items) == 1 for items in distinct.values()):
+        yield Group([items[0] for items in distinct.values()], count)
+        return
+    names = list(members)
+    for index in range(count):
+        shared = names[index * len(names) // count : (index + 1) * len(names) // count]
+        # Among other questions, copies keep a fixed question as likely to be drawn as they are.
+        source = distinct if len(shared) == 1 else members
+        yield Group([item for name in shared for item in source[name]])
+
+
+def _distinct(items: Sequence[Item]) -> list[Item]:
+    firsts: dict[str, Item] = {}
+    for item in items:
+        firsts.setdefault(fingerprint(item.variant.problem.params), item)
+    return list(firsts.values())

@@ -1,0 +1,124 @@
+"""The document tree as the HTML that an LMS keeps: no style sheet, no SVG, and math as LaTeX."""
+
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from ...templates.figure import Figure, Image
+from ...templates.parts import Part
+from ..document.html import HtmlWriter
+from ..document.tree import Answer, Box, Boxes, Inlines, Math, Options, Tabular
+from .one_box import option_lines
+from .pictures import Pictures
+from .spellings import separator
+
+_RULED = '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:center">'
+_UNRULED = '<table cellpadding="4">'
+_LIKE_A_BLANK = re.compile(r"\[(?=[\w.-]+\])")
+_LIKE_MATH = re.compile(r"(?<=\\)(?=[(\[])|(?<=\$)(?=\$)")
+_JOINER = "\u2060"
+_TEXT_IN_MATH = re.compile(r"\\text(?:bf|it|rm|sf|tt)?\{(?:\\.|\{\}|[^{}\\])*\}")
+_ESCAPED_IN_TEXT = re.compile(r"\\([&%#_])(?:\{\})?|\\(textascii(?:circum|tilde)|textbackslash)(?:\{\})?")
+_NAMED_SIGNS = {"textasciicircum": "^", "textasciitilde": "~", "textbackslash": "∖"}
+_SLOT = re.compile("\ue000(\\w+)\ue001")
+
+
+class LmsWriter(HtmlWriter):
+    """`blanks` names the blank of each part and cell. Pass what it writes through `finished`."""
+
+    def __init__(self, pictures: Pictures, blanks: Mapping[tuple[str, int], str] | None = None) -> None:
+        self._pictures, self._blanks = pictures, blanks or {}
+
+    def finished(self, html: str) -> str:
+        """With the blanks in brackets, and nothing else that Canvas could take for one."""
+        return _SLOT.sub(r"[\1]", _LIKE_A_BLANK.sub("[" + _JOINER, html))
+
+    def inlines(self, inlines: Inlines) -> str:
+        return "".join([literal(node) if type(node) is str else self.inline(node) for node in inlines])
+
+    def math(self, node: Math) -> str:
+        tex = escape(for_mathjax(node.tex), quote=False)
+        return rf"\(\displaystyle {tex}\)" if node.display else rf"\({tex}\)"
+
+    def scrolling(self, html: str) -> str:
+        return html if html.startswith("<table") else f'<p style="margin-left:2em">{html}</p>'
+
+    def picture(self, node: Figure | Image) -> str:
+        width = f' width="{node.width * 4 / 3:.0f}"' if isinstance(node, Figure) else ""
+        source = f"$IMS-CC-FILEBASE$/{self._pictures.path(node)}"
+        return f'<img src="{source}" alt="{escape(node.alt)}"{width} style="max-width:100%">'
+
+    def table(self, node: Tabular) -> str:
+        rows = [list(map(self.inlines, row)) for row in node.rows]
+        return _table(_RULED, list(map(self.inlines, node.header)), rows, node.row_headers)
+
+    def answer(self, node: Answer) -> str:
+        prompt = self.inlines(node.prompt)
+        if isinstance(node, Options):
+            return self._typed_options(node, prompt)
+        if node.layout == "matrix":
+            named = zip(node.part.rows, node.rows, strict=True)
+            rows = [[literal(name), *(self.box(node.part, b) for b in row if b)] for name, row in named]
+            return f"<p>{prompt}</p>\n{_table(_UNRULED, ['', *map(literal, node.part.columns)], rows, True)}"
+        if node.layout == "map":
+            rows = [[self._square(node.part, box) for box in row] for row in node.rows]
+            return f"<p>{prompt}</p>\n{_table(_RULED, [], rows, False)}"
+        return self._list(node, prompt)
+
+    def box(self, part: Part, box: Box) -> str:
+        if box.key is not None:
+            return f"<strong>{self.inlines(box.key)}</strong>"
+        return self._slot(part, box.position)
+
+    def _slot(self, part: Part, cell: int) -> str:
+        return f"\ue000{self._blanks[part.name, cell]}\ue001"
+
+    def _square(self, part: Part, box: Box | None) -> str:
+        return f"{literal(box.label)}<br>{self.box(part, box)}" if box else ""
+
+    def _list(self, node: Boxes, prompt: str) -> str:
+        boxes = [box for box in node.rows[0] if box]
+        if not any(box.label for box in boxes):
+            return f"<p>{prompt} {' '.join(self.box(node.part, box) for box in boxes)}</p>"
+        rows = [[literal(box.label), self.box(node.part, box)] for box in boxes]
+        return f"<p>{prompt}</p>\n{_table(_UNRULED, [], rows, True)}"
+
+    def _typed_options(self, node: Options, prompt: str) -> str:
+        part = node.part
+        if not self._blanks:
+            right = ", ".join(option.name for option in node.options if option.chosen) or "none"
+            return f"<p>{prompt} <strong>{literal(right)}</strong></p>"
+        names = literal(", ".join(part.options))
+        several = f"Type them in the order {names}, with {separator(part)} between them, or type none:"
+        asked = f"Type one of {names}:" if part.single else several
+        lines = [f"<p>{prompt}</p>", self.blocks(option_lines(node)), f"<p>{asked} {self._slot(part, 0)}</p>"]
+        return "\n".join(filter(None, lines))
+
+
+def literal(text: str) -> str:
+    """Text that neither the browser nor MathJax will take for markup."""
+    return escape(_LIKE_MATH.sub(_JOINER, text) if "\\" in text or "$" in text else text, quote=False)
+
+
+def for_mathjax(tex: str) -> str:
+    r"""MathJax 2 prints commands inside \text as they stand. A space keeps [x] from being a blank."""
+    if "\\text" in tex:
+        tex = _TEXT_IN_MATH.sub(lambda text: _ESCAPED_IN_TEXT.sub(_sign, text[0]), tex)
+    return _LIKE_A_BLANK.sub("[ ", tex)
+
+
+def _sign(escaped: re.Match[str]) -> str:
+    return escaped[1] or _NAMED_SIGNS[escaped[2]]
+
+
+def _table(opening: str, header: Sequence[str], rows: Sequence[Sequence[str]], row_headers: bool) -> str:
+    """Exports drop the tags, so spaces and line ends keep the cells apart."""
+
+    def heading(scope: str, html: str) -> str:
+        return f'<th scope="{scope}">{html}</th>' if html else "<td></td>"
+
+    lines = [[heading("col", html) for html in header]] if header else []
+    for first, *others in rows:
+        start = heading("row", first) if row_headers else f"<td>{first}</td>"
+        lines.append([start, *(f"<td>{html}</td>" for html in others)])
+    return opening + "\n".join([f"<tr>{' '.join(line)}</tr>" for line in lines]) + "</table>"
