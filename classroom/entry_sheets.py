@@ -73,8 +73,10 @@ def _stacks(issued: Issued, sitting: str) -> dict[str, list[IssuedPaper]]:
         with located(f"{issued.exam.path}: split_by"):
             raise unknown("roster column", split_by, sorted(columns))
     stacks: dict[str, list[IssuedPaper]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for student in students:
-        stacks[student.columns.get(split_by, "") if split_by else ""].append(current["student", student.id])
+        value = (student.columns.get(split_by) or f"no {split_by}").replace(" ", "-") if split_by else ""
+        stacks[spellings.setdefault(value.casefold(), value)].append(current["student", student.id])
     for paper in current.values():
         if paper.kind == "spare":
             stacks[_SPARES if split_by and students else ""].append(paper)

@@ -1,6 +1,7 @@
 """All that the files say about one question of one student, as one answer per part."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
@@ -37,7 +38,7 @@ def gather(variant: Variant, responses: Sequence[Response]) -> Gathered:
     gathered = Gathered()
     by_part: dict[str, list[Response]] = {}
     for response in responses:
-        pieces = list(_pieces(response, variant.parts))
+        pieces = list(_pieces(response, variant))
         for name, piece in pieces:
             by_part.setdefault(name, []).append(piece)
         if not pieces and not response.blank:
@@ -47,7 +48,8 @@ def gather(variant: Variant, responses: Sequence[Response]) -> Gathered:
     return gathered
 
 
-def _pieces(response: Response, parts: Mapping[str, Part]) -> Iterator[tuple[str, Response]]:
+def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Response]]:
+    parts = variant.parts
     if response.part or len(parts) == 1:
         if name := part_named(response.part or "1", list(parts)):
             yield name, response
@@ -56,11 +58,16 @@ def _pieces(response: Response, parts: Mapping[str, Part]) -> Iterator[tuple[str
         for name, size, end in zip(parts, sizes, accumulate(sizes), strict=True):
             places = [at for at in range(end - size, end) if at in response.boxes]
             yield name, replace(response, boxes={at - end + size: response.boxes[at] for at in places})
-    elif texts := split_parts(response.text, parts):
+    elif (texts := split_parts(response.text, parts)) and _all_readable(texts, variant):
         yield from ((name, replace(response, text=text)) for name, text in texts.items())
     else:
-        doubt = f"one text holds all of the parts ({', '.join(parts)}), and it is not clear where each starts"
+        doubt = f"one text holds all of the parts ({', '.join(parts)}), and they cannot all be read apart"
         yield from ((name, replace(response, doubt=doubt)) for name in parts)
+
+
+def _all_readable(texts: Mapping[str, str], variant: Variant) -> bool:
+    """If one piece is not, the cuts may be in the wrong places."""
+    return not any(isinstance(meaning(texts[name], grader), str) for name, grader in variant.graders.items())
 
 
 def _merged(part: Part, grader: Grader | None, responses: Sequence[Response]) -> Answer:
@@ -76,7 +83,7 @@ def _merged(part: Part, grader: Grader | None, responses: Sequence[Response]) ->
             chosen = [pick(options, default="") for options in cells]
             text = grader.join(chosen) if grader and len(chosen) > 1 else chosen[0]
             texts[text] = " and ".join(dict.fromkeys(response.place for response in boxed))
-    if len(texts) > 1 and len({_meaning(text, grader) for text in texts}) > 1:
+    if len(texts) > 1 and len({meaning(text, grader) for text in texts}) > 1:
         problem = f"the duplicates conflict ({' and '.join(dict.fromkeys(texts.values()))})"
         text, entered = _OR.join(sorted(texts)), True
     else:
@@ -107,8 +114,9 @@ def _boxes(part: Part, responses: Sequence[Response]) -> tuple[list[set[str]], b
     return cells, unplaced
 
 
-def _meaning(text: str, grader: Grader | None) -> object:
-    try:
-        return grader.read(text) if grader else tidy(text)
-    except Unreadable:
-        return tidy(text)
+def meaning(text: str, grader: Grader | None) -> tuple[object, ...] | str:
+    """The cells, so that 0.5 equals 1/2; or the text, if it is unreadable."""
+    with suppress(Unreadable):
+        if grader:
+            return grader.read(text)
+    return tidy(text).casefold()

@@ -15,6 +15,7 @@ from ...templates.errors import InputError
 from ..matching import loose_id
 from .results import QuestionResult, Results
 from .score_table import SCORES, ScoreRow, read_scores, score_rows
+from .scoring import NOT_SUPPLIED
 from .scripts import listing
 
 _GROUNDS = ".grounds.json"
@@ -73,7 +74,11 @@ class Earlier:
         for name in results.issued.questions:
             now = [result.questions[name] for result in answered.values() if name in result.questions]
             before = [self._answers(row.student).get(name) for row in self._rows.values()]
-            if all(map(_unanswered, now)) and sum(bool(grounds and grounds[1]) for grounds in before) > 1:
+            if (
+                now
+                and all(map(_has_no_response, now))
+                and sum(bool(grounds and grounds[1]) for grounds in before) > 1
+            ):
                 raise self._refusal(f"scores answers to {name}, and this run has none")
 
     def _less_renamed(self, missing: list[ScoreRow], results: Results) -> list[ScoreRow]:
@@ -145,8 +150,11 @@ class Earlier:
         yield from differences[:1] if _CAUSES[0] in differences else differences
 
 
-def _unanswered(result: QuestionResult) -> bool:
-    return not result.question.void and not any(part.typed or part.decision for part in result.parts.values())
+def _has_no_response(result: QuestionResult) -> bool:
+    unknown_variant = result.item is None and result.pending not in ("", NOT_SUPPLIED)
+    return not (
+        result.state == "void" or unknown_variant or any(part.answered for part in result.parts.values())
+    )
 
 
 def _grounds(results: Results) -> dict[str, Any]:

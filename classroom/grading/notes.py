@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
-from .results import Results, StudentResult, points_text
+from .results import QuestionResult, Results, StudentResult, points_text
 from .scoring import NOT_ENTERED, NOT_SUPPLIED
 from .scripts import listing
 
@@ -17,6 +17,9 @@ def class_notes(results: Results) -> Iterator[str]:
     for name in results.issued.questions:
         if name not in results.issued.lock.recipes:
             yield f"{name} was never issued, so it counts for nobody."
+        answers = [student.questions[name] for student in results.students if name in student.questions]
+        if len(answers) > 1 and all(map(_left_blank, answers)):
+            yield f"Everyone left {name} blank, so it scores 0. Were its answers entered?"
     students: dict[str, list[str]] = defaultdict(list)
     out_of = results.out_of
     for result in results.students:
@@ -26,9 +29,13 @@ def class_notes(results: Results) -> Iterator[str]:
         yield f"{message}: {listing(names, _MOST_NAMED)}."
 
 
+def _left_blank(result: QuestionResult) -> bool:
+    return result.state == "graded" and not any(part.typed or part.decision for part in result.parts.values())
+
+
 def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
     if result.state == "absent":
-        yield "Absent, with no score (add their responses, or a status of dropped, excused or zero in --roster)"
+        yield "Absent, with no score (add their responses, or dropped, excused or zero as status in --roster)"
     if result.questions and result.student.status:
         yield f"Graded on their responses, although the roster's status is {result.student.status}"
     if result.state == "graded" and result.out_of != out_of:
@@ -43,7 +50,7 @@ def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
                 if not p.answered
             )
         elif question.pending == NOT_SUPPLIED:
-            yield f"{name}, or a part of it, is in no file (add it, or void the question), so it is pending for"
+            yield f"{name}, or a part of it, is in no file (add it, or void it), so it is pending for"
         elif question.pending == NOT_ENTERED:
             yield f"Not yet entered in full, so {name} is pending for"
         elif question.pending and question.parts:

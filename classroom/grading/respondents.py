@@ -30,6 +30,8 @@ class Respondents:
         self.responses: dict[str, list[Response]] = defaultdict(list)
         self.strangers: set[str] = set()
         """The ids of those who were graded although the roster lacks them."""
+        self.unclaimed: list[Response] = []
+        """Those of unknown students. Any of them may be what someone else is missing."""
         self._roster, self._directory, self._papers = roster, directory, papers
         self._review, self._note = review, note
         self._newcomers: dict[str, Student] = {}
@@ -104,6 +106,7 @@ class Respondents:
         cause = f"{label} {cause}" if cause.startswith("is ") else cause
         cause = problem or cause + self._hint(responses)
         self._review.ask(case, f"{cause}. Under reading, type the student's id, or {IGNORE}")
+        self.unclaimed += [response for response in responses if not response.blank]
         outcome = "Graded by the code, under this id" if meanwhile else "Not graded"
         self._note(
             f"{first.place}: unknown student: {cause}. {outcome}; say who it is in {self._review.path.name}."

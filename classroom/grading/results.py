@@ -83,7 +83,7 @@ class StudentResult:
         """None unless it is final."""
         if self.state not in ("graded", "zero"):
             return None
-        return sum((result.points or 0 for result in self.questions.values()), Fraction(0))
+        return sum((result.points or Fraction(0) for result in self.questions.values()), Fraction(0))
 
     @property
     def out_of(self) -> Fraction:

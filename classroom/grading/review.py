@@ -10,11 +10,12 @@ from ...generator.codes import tidy_code
 from ...generator.issued import Issued
 from ...generator.students import Student
 from ...generator.textfile import replace_file
-from ...graders import Grader, Unreadable
+from ...graders import Grader
 from ...templates.errors import InputError
 from ..matching import AmbiguousStudent, Directory, loose_id
 from ..responses.headers import part_named
 from ..tables import header_key, tidy
+from .answers import meaning
 from .results import Decision, points_text
 from .review_file import Entry, identify, read_entries, review_bytes, review_files, slot_of
 from .shares import has_own_maximum, maximum, share_of
@@ -98,7 +99,8 @@ class Review:
             decisions = [_decision(entry, case) for entry in entries]
         except InputError as error:
             return Ruling(problem=str(error))
-        if len({_meaning(decision, case) for decision in decisions}) > 1:
+        outcomes = {meaning(d.reading or "", case.grader) if d.share is None else d.share for d in decisions}
+        if len(outcomes) > 1:
             self._conflicts.add(identity)
             views = "; ".join(f"{entry.file} has {entry.score or entry.reading!r}" for entry in entries)
             return Ruling(problem=f"the decisions conflict: {views}. Settle it here, or make them agree")
@@ -155,7 +157,9 @@ class Review:
         fitting = list({self._identity(case): case for case in fitting}.values())
         if len({case.part for case in fitting}) < len(fitting) or (len(fitting) > 1 and entry.reading):
             return []
-        out_of = entry.out_of or points_text(sum((case.out_of or 0 for case in fitting), Fraction(0)))
+        out_of = entry.out_of or points_text(
+            sum((case.out_of or Fraction(0) for case in fitting), Fraction(0))
+        )
         return [self._tied_to(case, replace(entry, out_of=out_of)) for case in fitting]
 
     def _tied_to(self, case: Case, entry: Entry) -> Entry:
@@ -248,13 +252,3 @@ def _decision(entry: Entry, case: Case) -> Decision:
         except InputError as error:
             raise InputError(f"{error} (in {entry.file})") from error
     return Decision(entry.reading or None, share, entry.note)
-
-
-def _meaning(decision: Decision, case: Case) -> object:
-    """Equal for decisions that come to the same, such as the readings 0.5 and 1/2."""
-    if decision.share is not None:
-        return decision.share
-    with suppress(Unreadable):
-        if case.grader:
-            return case.grader.read(decision.reading or "")
-    return tidy(decision.reading or "").casefold()

@@ -34,7 +34,8 @@ _KEEP_AS_TEXT = "'"
 _SAFE_NUMBER = re.compile(r"-?\d{1,11}(?:\.\d{1,2})?")
 # What a spreadsheet may take for a number, a date, a time or a truth value.
 _CONVERTIBLE = re.compile(
-    r"(?=.*\d)(?:[\W\de]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[ap]m)++|true|false", re.IGNORECASE
+    r"(?=.*\d)(?:[^\w\n]|[\de]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[ap]m)++|true|false",
+    re.IGNORECASE,
 )
 
 

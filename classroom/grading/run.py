@@ -117,7 +117,7 @@ def _score(
         name: sorter.scripts(people.students[name], theirs) for name, theirs in people.responses.items()
     }
     sorter.check_issues()
-    scorer = Scorer(issued, review, notes.append)
+    scorer = Scorer(issued, review, people.unclaimed, notes.append)
     for name, theirs in progress(scripts.items(), len(scripts), "Reading"):
         scorer.add(people.students[name], theirs)
     scored = [

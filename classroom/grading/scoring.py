@@ -41,8 +41,11 @@ class _Work:
 class Scorer:
     """Add every student, then score each."""
 
-    def __init__(self, issued: Issued, review: Review, note: Callable[[str], None]) -> None:
+    def __init__(
+        self, issued: Issued, review: Review, unclaimed: Sequence[Response], note: Callable[[str], None]
+    ) -> None:
         self._issued, self._review, self._note = issued, review, note
+        self._unclaimed = {response.question: response for response in unclaimed}
         self._attempts: dict[str, list[tuple[Script, list[_Work]]]] = {}
         # These two hold (question, part), with "" for the question as a whole.
         self._dealt: Counter[tuple[str, str]] = Counter()
@@ -103,18 +106,18 @@ class Scorer:
             self._note(
                 f"{stray.place}: there is no {what} {stray.question!r}, so this answer was not graded."
             )
-        doubt = f"it has no response, but {strays[0].place} may be meant for it" if strays else ""
-        questions = {work.question.id: self._question(work, doubt) for work in works}
+        stray = strays[0] if strays else None
+        questions = {work.question.id: self._question(work, stray) for work in works}
         pending = any(result.state == "pending" for result in questions.values())
         return StudentResult(student, "pending" if pending else "graded", questions, script.attempt)
 
-    def _question(self, work: _Work, doubt: str) -> QuestionResult:
+    def _question(self, work: _Work, stray: Response | None) -> QuestionResult:
         question, item = work.question, work.item
         if item is None:
-            pending = work.dealt.problem or self._if_missing(question, "", doubt)
+            pending = work.dealt.problem or self._if_missing(question, "", stray)
             result = QuestionResult(question, "missing", _ZERO, pending=pending)
         else:
-            result = self._marked(work, item, doubt)
+            result = self._marked(work, item, stray)
         if question.void:
             return replace(
                 result,
@@ -124,14 +127,14 @@ class Scorer:
             )
         return replace(result, state="pending", points=None) if result.pending else result
 
-    def _if_missing(self, question: Question, part: str, doubt: str) -> str:
+    def _if_missing(self, question: Question, part: str, stray: Response | None) -> str:
         """Why having no response to this would not simply score 0."""
-        place = question.id, part
-        return (
-            NOT_SUPPLIED if place not in self._answered and self._dealt[place] >= _TOO_MANY_TO_SKIP else doubt
-        )
+        if (question.id, part) not in self._answered and self._dealt[question.id, part] >= _TOO_MANY_TO_SKIP:
+            return NOT_SUPPLIED
+        stray = stray or self._unclaimed.get(question.id)
+        return f"a misplaced row may be meant for it: {stray.place}" if stray else ""
 
-    def _marked(self, work: _Work, item: Item, doubt: str) -> QuestionResult:
+    def _marked(self, work: _Work, item: Item, stray: Response | None) -> QuestionResult:
         rulings = {name: self._ruling(case, work.answers.get(name)) for name, case in work.cases.items()}
         typed = {name: answer.text for name, answer in work.answers.items()}
         texts = typed | {name: ruling.reading for name, ruling in rulings.items() if ruling.reading}
@@ -143,7 +146,7 @@ class Scorer:
         parts: dict[str, PartResult] = {}
         for name, part in marks.parts.items():
             decision, out_of = rulings[name].decision, work.cases[name].out_of or _ZERO
-            if_missing = self._if_missing(work.question, name, doubt)
+            if_missing = self._if_missing(work.question, name, stray)
             pending = _pending(work.answers.get(name), rulings[name], part, if_missing)
             share = part.credit
             if decision and decision.share is not None:
@@ -156,7 +159,7 @@ class Scorer:
         return QuestionResult(
             work.question,
             "graded" if any(part.answered for part in parts.values()) else "missing",
-            sum((part.points or 0 for part in parts.values()), _ZERO),
+            sum((part.points or _ZERO for part in parts.values()), _ZERO),
             item,
             parts,
             marks,

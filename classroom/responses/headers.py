@@ -26,7 +26,7 @@ _SPELLINGS: dict[Role, str] = {
     "part": "part partname partid subpart",
     "answer": "answer answers response responses typed studentanswer studentresponse youranswer",
     "score": "score manualscore",
-    "ignore": f"tolerance points total status notes comments room section order printorder {MOCK_HEADER}",
+    "ignore": f"ignore tolerance points total status notes room section order printorder {MOCK_HEADER}",
 }
 _ROLE_OF: dict[str, Role] = {
     **dict.fromkeys(roster.IDENTIFIER_HEADERS, "student"),
@@ -99,12 +99,11 @@ class Headers:
         return self._ids.get(key) or (self._ids.get(f"q{number}") if number.isdigit() else None)
 
     def _target(self, header: str, target: str) -> Column:
-        roles: tuple[Role, ...] = get_args(Role)
-        role = next((role for role in roles if role == header_key(target)), _ROLE_OF.get(header_key(target)))
-        column = self._of_question(target, exactly=True) or (role and Column(role))
+        role = _ROLE_OF.get(header_key(target))
+        column = self._of_question(target, exactly=True) or (Column(role) if role else None)
         if not column:
             with located(f"{self._issued.exam.path}: columns: {header!r}"):
-                raise unknown("column", target, [*roles, *self._question_targets()])
+                raise unknown("column", target, [*get_args(Role), *self._question_targets()])
         return column
 
     def _question_targets(self) -> list[str]:
