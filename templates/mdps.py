@@ -201,7 +201,9 @@ class MDPProblem(Problem):
         except SolverError as error:
             raise InputError(f"policy: {error}") from error
 
-    def draw_policy(self, rng: Rng) -> dict[str, str | dict[str, Fraction]]:
+    def draw_policy(self, rng: Rng, *, endless: bool = True) -> dict[str, str | dict[str, Fraction]]:
+        if endless and self.mdp.discount == 1:
+            raise InputError("policy: set one, since with discount 1 a drawn policy may have no finite value")
         return {state: rng.choice(self.mdp.actions(state)) for state in self.acting_states}
 
     def reward_values(self) -> list[Fraction]:

@@ -9,6 +9,7 @@ from ...solvers.switches import Switch, discount_switches
 from .. import Answers, Carry, InputError, Part, Rng, Solution, Tex, drawn, mistake, option
 from ..formula_tex import polynomial_tex, ratio_tex, series_tex
 from ..mdps import MDPProblem, Row
+from ..three_states import ACTIONS
 
 _START, _END = "S", "End"
 _MOST_STATES = 12
@@ -52,7 +53,7 @@ class DiscountSwitch(MDPProblem):
         return rng.choice(states)
 
     def draw_transitions(self, rng: Rng) -> list[Row]:
-        hasty, patient = rng.shuffled(("left", "right"))
+        hasty, patient = rng.shuffled(ACTIONS)
         if self.form == "stream":
             wait, each = rng.integer(-6, 3), rng.integer(4, 15)
             paths = [

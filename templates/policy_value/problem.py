@@ -65,7 +65,7 @@ class PolicyValue(MDPProblem):
     @drawn
     def policy(self, rng: Rng) -> StatedPolicy:
         """State → action, or state → action → probability; or one action for every state; or "uniform"."""
-        return self.draw_policy(rng) if self.is_own else draw_mixed_policy(rng)
+        return self.draw_policy(rng, endless=not self.horizon) if self.is_own else draw_mixed_policy(rng)
 
     def draw_transitions(self, rng: Rng) -> Iterable[Row]:
         return draw_around(self.policy, "cycle" if self.form in ("cycle", "formula") else "leaky-cycle", rng)

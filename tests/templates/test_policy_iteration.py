@@ -2,6 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from bellmark.generator.document.questions import solution_blocks
+from bellmark.generator.document.text import to_text
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
 from support.planning import best, cells, iterate, listed, look_ahead, marked, model, pinned
@@ -29,6 +31,12 @@ def test_racecar_with_labelled_answers():
     assert mark(pinned(NAME, RACECAR), typed).credit == 1
 
 
+def test_a_state_with_one_action_is_explained():
+    transitions = listed("sb-ex3.22-discount-switch")["transitions"]
+    text = to_text(solution_blocks(pinned(NAME, {"transitions": transitions})))
+    assert "In L the only action is back" in text
+
+
 def test_a_slip_in_q_is_carried_into_the_policy():
     marks = marked(pinned(NAME, RACECAR), {"v": [2, 2], "q": [1, -10], "policy": ["slow", "slow"]})
     assert marks.credit == Fraction(5, 6)
@@ -42,6 +50,7 @@ def test_one_number_in_every_box_does_not_make_every_action_right():
 @pytest.mark.parametrize(
     ("pins", "message"),
     [
+        (listed("silver-student-optimal"), "set one"),
         ({"policy": "uniform"}, "one action for each state"),
         ({"transitions": [["a", "go", "a", 1, 1]]}, "nothing to improve"),
     ],
