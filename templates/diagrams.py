@@ -1,7 +1,7 @@
 """The two figures that most problems need: states joined by arrows, and a grid world."""
 
 import re
-from cmath import pi, rect
+from cmath import inf, pi, rect
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -64,11 +64,42 @@ def state_diagram(
     return Figure(*layout.size, (*layout.shapes, *texts), alt)
 
 
+class _Arrangement(NamedTuple):
+    """Positions are complex numbers, so that turning is multiplying."""
+
+    centres: list[complex]
+    curves: list[_Curve]
+    labels: list[complex]
+    extremes: list[complex]
+    clashes: int
+
+
 @lru_cache(maxsize=512)
 def _lay_out(states: tuple[str, ...], edges: tuple[_Edge, ...], terminal: frozenset[str]) -> _Layout:
-    """Positions are complex numbers, so that turning is multiplying."""
     radius = max(17, *(_width(state, 12) / 2 + 7 + 3 * (state in terminal) for state in states))
-    centres, outward = _place_states(len(states), edges, radius)
+    best = _arrange(len(states), edges, radius, 1)
+    for stretch in (1.25, 1.5, 1.8):
+        if best.clashes:
+            best = min(best, _arrange(len(states), edges, radius, stretch), key=lambda found: found.clashes)
+    xs, ys = [z.real for z in best.extremes], [z.imag for z in best.extremes]
+    margin = 4 + 4j
+    origin = complex(min(xs), min(ys)) - margin
+
+    def point(z: complex) -> Point:
+        return round((z - origin).real, 1), round((z - origin).imag, 1)
+
+    shapes: list[Shape] = [shape for curve in best.curves for shape in arrow(*map(point, curve))]
+    for state, centre in zip(states, best.centres, strict=True):
+        shapes.append(Circle(point(centre), radius, _STATE_FILL))
+        if state in terminal:
+            shapes.append(Circle(point(centre), radius - 3))
+        shapes.append(Label(point(centre + 4j), state, 12, bold=True))
+    return _Layout(point(complex(max(xs), max(ys)) + margin), tuple(shapes), tuple(map(point, best.labels)))
+
+
+def _arrange(count: int, edges: Sequence[_Edge], radius: float, stretch: float) -> _Arrangement:
+    places, outward = _place_states(count, edges, radius)
+    centres = [place * stretch for place in places]
     joined = {(edge.source, edge.target) for edge in edges}
     curves = [
         _loop(centres[source], outward[source], radius)
@@ -76,25 +107,13 @@ def _lay_out(states: tuple[str, ...], edges: tuple[_Edge, ...], terminal: frozen
         else _link(centres[source], centres[target], radius, two_way=(target, source) in joined)
         for source, target, _ in edges
     ]
-    obstacles = [_along(curve, step / 16) for curve in curves for step in range(17)]
-    obstacles += [centre + rect(radius, turn * pi / 6) for centre in centres for turn in range(12)]
-    labels = _place_labels(edges, curves, obstacles)
-
-    extremes = obstacles + [centre + side * size / 2 for centre, size in labels for side in (1, -1)]
-    margin = 4 + 4j
-    origin = complex(min(z.real for z in extremes), min(z.imag for z in extremes)) - margin
-
-    def point(z: complex) -> Point:
-        return round((z - origin).real, 1), round((z - origin).imag, 1)
-
-    shapes: list[Shape] = [shape for curve in curves for shape in arrow(*map(point, curve))]
-    for state, centre in zip(states, centres, strict=True):
-        shapes.append(Circle(point(centre), radius, _STATE_FILL))
-        if state in terminal:
-            shapes.append(Circle(point(centre), radius - 3))
-        shapes.append(Label(point(centre + 4j), state, 12, bold=True))
-    size = point(complex(max(z.real for z in extremes), max(z.imag for z in extremes)) + margin)
-    return _Layout(size, tuple(shapes), tuple(point(centre) for centre, _ in labels))
+    obstacles = [centre + rect(radius, turn * pi / 6) for centre in centres for turn in range(12)]
+    for curve in curves:
+        steps = max(12, int(abs(curve[3] - curve[0]) / 8))
+        obstacles += [_along(curve, step / steps) for step in range(steps + 1)]
+    labels, clashes = _place_labels(edges, curves, obstacles)
+    corners = [centre + side * size / 2 for centre, size in labels for side in (1, -1)]
+    return _Arrangement(centres, curves, [centre for centre, _ in labels], obstacles + corners, clashes)
 
 
 def _place_states(count: int, edges: Sequence[_Edge], radius: float) -> tuple[list[complex], list[complex]]:
@@ -131,8 +150,8 @@ def _along(curve: _Curve, t: float) -> complex:
 
 def _place_labels(
     edges: Sequence[_Edge], curves: Sequence[_Curve], obstacles: Sequence[complex]
-) -> list[tuple[complex, complex]]:
-    """The centre and size of each label: beside its arrow, as near the middle as is clear."""
+) -> tuple[list[tuple[complex, complex]], int]:
+    """Each label's centre and size, beside its arrow and near the middle; and how many clashes remain."""
     placed: list[tuple[complex, complex]] = []
 
     def overlaps(offset: complex, size: complex) -> bool:
@@ -142,10 +161,18 @@ def _place_labels(
         lines = sum(overlaps(point - centre, size) for point in obstacles)
         return lines + 10 * sum(overlaps(other - centre, size + extent) for other, extent in placed)
 
+    total = 0
     for edge, curve in zip(edges, curves, strict=True):
         size = edge.label_size
-        placed.append((min(_spots(curve, size), key=lambda centre: clashes(centre, size)), size))
-    return placed
+        fewest, best = inf, 0j
+        for centre in _spots(curve, size):
+            if (count := clashes(centre, size)) < fewest:
+                fewest, best = count, centre
+            if not count:
+                break
+        total += int(fewest)
+        placed.append((best, size))
+    return placed, total
 
 
 def _spots(curve: _Curve, size: complex) -> Iterator[complex]:

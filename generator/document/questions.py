@@ -1,5 +1,6 @@
 """A variant's question and its worked solution, each ending in its answer boxes."""
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -15,6 +16,8 @@ from .tree import Answer, Block, Box, Boxes, Inlines, Option, Options, Paragraph
 from .wording import render
 
 _caption = lru_cache(maxsize=1024)(markdown_inlines)
+_SIGNS = {"gamma": "γ", "beta": "β", "alpha": "α", "epsilon": "ε", "**": "^", "*": "·", "-": "−"}
+_TYPED_SIGN = re.compile(r"\b(?:gamma|beta|alpha|epsilon)\b|\*\*?|-")
 
 
 def precision_sentence(decimals: int) -> str:
@@ -80,4 +83,4 @@ def _shown(cell: Cell, part: Part, variant: Variant) -> Inlines:
         return [formula(with_rounding(cell, variant.decimals))]
     if isinstance(cell, frozenset):
         return [" or ".join(option for option in part.options if option in cell)]
-    return [variant.graders[part.name].describe([cell])]
+    return [_TYPED_SIGN.sub(lambda match: _SIGNS[match[0]], variant.graders[part.name].write([cell]))]

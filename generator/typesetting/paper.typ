@@ -2,6 +2,7 @@
 
 #let muted = luma(80)
 #let right-ink = rgb("#17633a")
+#let right-tint = rgb("#eaf6ee")
 #let small(body) = text(0.85em, muted, body)
 // Without these, Devanagari would fall back on the math font, which cannot join its letters.
 #let named = text.with(font: ("Libertinus Serif", "Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari"))
@@ -111,7 +112,7 @@
 #let field(key, width, height: 2.5em) = if key == none {
   block(width: width, height: height, stroke: 0.6pt, radius: 2pt)
 } else {
-  block(stroke: 0.6pt + right-ink, fill: rgb("#eaf6ee"), radius: 2pt, inset: (x: 0.9em, y: 0.7em), key)
+  block(stroke: 0.6pt + right-ink, fill: right-tint, radius: 2pt, inset: 0.7em, align(center, stack(block(width: 3.6em), key)))
 }
 
 #let labelled(cell, width, ..size) = {
@@ -123,10 +124,14 @@
 #let wide-boxes(cells) = labelled(cells.first(), 100%, height: 3.6em)
 #let open-box(height) = field(none, 100%, height: height)
 
+#let matrix-field(key) = if key == none { field(none, 6.4em) } else {
+  grid.cell(stroke: 0.6pt + right-ink, fill: right-tint, inset: (x: 1.2em, y: 0.7em), key)
+}
+
 #let matrix-boxes(rows, columns, keys) = fitted(grid(
   columns: columns.len() + 1, gutter: 0.4em, align: center + horizon,
   [], ..columns.map(small),
-  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(key => field(key, 6.4em)))).flatten(),
+  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(matrix-field))).flatten(),
 ))
 
 #let map-boxes(columns, cells) = fitted(grid(

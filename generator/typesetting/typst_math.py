@@ -91,7 +91,7 @@ def _operator(element: Element) -> str:
     if text in PRIMES:
         return "#sym.prime " * PRIMES[text]
     if len(text) > 1:
-        return f'class("relation",{string(text)})'
+        return f"op({string(text)})" if text[0].isalpha() else f'class("relation",{string(text)})'
     if size := element.get("minsize"):
         return f"stretch({_symbol(text)},size:#{size})"
     if element.get("stretchy") == "true":

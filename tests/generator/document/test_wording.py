@@ -179,7 +179,7 @@ def test_the_question_asks_and_only_the_solution_tells():
         assert phrase in question
     assert SECRET not in question
     assert "[x]" not in question
-    for phrase in (SECRET, "25/9 ≈ 2.78", "[x] left", "C: up or right"):
+    for phrase in (SECRET, "25/9 ≈ 2.78", "γ)", "[x] left", "C: up or right"):
         assert phrase in solution
 
 

@@ -194,3 +194,16 @@ def test_html_is_offline_accessible_and_fits_a_phone(tmp_path, browser, stem, sc
     assert accessibility_faults(page) == []
     assert [url for url in requests if not url.startswith("data:")] == [address]
     page.close()
+
+
+def test_merged_pages_look_the_same_and_share_a_picture(tmp_path, monkeypatch):
+    monkeypatch.setattr(merging, "_OPEN_AT_ONCE", 2)
+    items = [item_of(variant_of(Plain), wording="<< picture >>", space=Fraction(10))] * 2
+    pdf.write(print_run([Student(id, id * 3) for id in "abc"], items), tmp_path)
+
+    def pixels(file):
+        command = [program("pdftoppm"), "-r", "50", tmp_path / "students" / file]
+        return subprocess.run(command, capture_output=True, check=True).stdout
+
+    assert pixels("all-exams.pdf") == b"".join(pixels(f"{id}.pdf") for id in "abc")
+    assert len(re.findall(rb"/Subtype\s*/Image", (tmp_path / "students/all-exams.pdf").read_bytes())) == 1
