@@ -140,12 +140,6 @@ class CliffWalk(UpdateProblem):
     def starting_table(self) -> Table:
         return q_table(self.initial, list(dict.fromkeys([*self.visited, *self.initial])), list(MOVES))
 
-    @property
-    def episode(self) -> Table:
-        return Table(
-            ["Step", "State", "Move"], [[n, step.state, step.action] for n, step in enumerate(self.log, 1)]
-        )
-
     def _misreading(
         self, applies: Callable[[Transition], bool], change: Callable[[Transition], Transition]
     ) -> Answers | None:

@@ -77,11 +77,12 @@ class ExplorationAudit(LogProblem):
         if not self.is_bandit:
             return super().draw_log(rng)
         # Trying the arms about equally often keeps the averages short.
+        state = next(iter(self.pinned.get("initial", ())), _BANDIT_STATE)
         pool = self.actions * (1 + self.length // len(self.actions))
 
         def draw() -> Log:
             arms = rng.sample(pool, self.length)
-            return tuple(Transition(_BANDIT_STATE, arm, rng.choice(_REWARDS), _BANDIT_STATE) for arm in arms)
+            return tuple(Transition(state, arm, rng.choice(_REWARDS), state) for arm in arms)
 
         return screened(draw, lambda log: _passes_over_an_untried_arm(log, len(self.actions)))
 

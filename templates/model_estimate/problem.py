@@ -28,7 +28,6 @@ from .. import (
     Share,
     Solution,
     Table,
-    Tex,
     drawn,
     mistake,
     one_of,
@@ -205,10 +204,6 @@ class ModelEstimate(Problem):
     @property
     def transitions(self) -> Table:
         return log_table(self.log, self.conventions)
-
-    @property
-    def value_table(self) -> Table:
-        return Table(["State", *self.values], [[Tex("V"), *self.values.values()]])
 
     def _counted_out_of(self, total: int) -> Answers | None:
         if self.smoothing or any(len(estimate.rewards) == total for estimate in self.estimates.values()):
