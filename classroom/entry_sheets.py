@@ -20,7 +20,7 @@ from .responses.headers import ENTRY_SHEET_HEADER
 from .tables import header_key
 
 _HELP = (
-    "Type each box as the student wrote it. Empty: not yet entered.  -  left blank.  ?  illegible.",
+    "Type each box as it is written: - if it is blank, ? if it is illegible. Empty means not yet entered.",
     "Correct the paper code if the paper has another. For a spare, type the student's id.",
 )
 _HEADER_ROW = len(_HELP) + 1
@@ -113,7 +113,7 @@ def _workbook(
 ) -> bytes:
     from xlsxwriter import Workbook
 
-    leading = {ENTRY_SHEET_HEADER: 6, "Student ID": 13, "Name": 24, "Paper code": 10}
+    leading = {ENTRY_SHEET_HEADER: 8, "Student ID": 13, "Name": 24, "Paper code": 12}
     shows_order = issued.exam.shuffle or bool(issued.exam.pick)
     if shows_order:
         leading["Order"] = 18
@@ -131,11 +131,15 @@ def _workbook(
         page.write_string(0, 0, f"{issued.exam.title} ({title})", bold)
         for row, line in enumerate(_HELP, 1):
             page.write_string(row, 0, line)
-        widths = {**leading, **{header: 11 for _, header in columns}, "Notes": 30}
+        widths = {
+            **leading,
+            **{header: min(max(len(header) + 2, 11), 20) for _, header in columns},
+            "Notes": 30,
+        }
         for column, (header, width) in enumerate(widths.items()):
             page.set_column(column, column, width, plain)
             page.write_string(_HEADER_ROW, column, header, heading)
-        page.set_row(_HEADER_ROW, 46)
+        page.set_row(_HEADER_ROW, 32)
         band_of = {name: bands[number % 2 == 0] for number, name in enumerate(issued.questions)}
         for number, paper in enumerate(papers, 1):
             row = _HEADER_ROW + number

@@ -40,8 +40,8 @@ class Respondents:
         by_person: dict[tuple[object, ...], list[Response]] = defaultdict(list)
         for response in responses:
             who = response.who
-            # With no usable id, only the paper tells one person's rows from another's.
-            paper = None if _usable_ids(response) else self._holder(response) or response.place
+            # With no usable id, only the paper or the name tells one person's rows from another's.
+            paper = None if _usable_ids(response) else self._holder(response) or who.name or response.place
             by_person[who.identifiers, who.name, paper].append(response)
         for theirs in by_person.values():
             if student := self._identify(theirs):
@@ -80,7 +80,7 @@ class Respondents:
         """Ask a person who this is. Until they say, grade as `meanwhile` if there is a code to grade by."""
         first = responses[0]
         who = first.who
-        nameless = "" if _usable_ids(first) else self._holder(first) or _line(first)
+        nameless = "" if _usable_ids(first) else self._holder(first) or who.name or _line(first)
         label = next(iter(_usable_ids(first)), nameless)
         answers = [response.text for response in responses if nameless and response.text]
         case = Case(

@@ -9,11 +9,12 @@ from fractions import Fraction
 from ...generator.codes import tidy_code
 from ...generator.issued import Issued
 from ...generator.students import Student
-from ...generator.textfile import replace_file
+from ...generator.textfile import read_bytes, replace_file
 from ...graders import Grader
 from ...templates.errors import InputError
 from ..matching import AmbiguousStudent, Directory, loose_id
 from ..responses.headers import part_named
+from ..table_limits import MAX_FILE_BYTES
 from ..tables import header_key, tidy
 from .answers import meaning
 from .results import Decision, points_text
@@ -57,6 +58,7 @@ class Review:
     def __init__(self, issued: Issued, directory: Directory, *, mock: bool) -> None:
         self._issued, self._directory, self._mock = issued, directory, mock
         self.path = issued.exam.review_path
+        self._as_read = self._content()
         self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
         self._untied: dict[str, list[Entry]] = defaultdict(list)
         self._decided: dict[str, list[Entry]] = defaultdict(list)
@@ -127,8 +129,15 @@ class Review:
     def save(self) -> None:
         rows = sorted(self._rows(), key=lambda e: (e.identity not in self._asked, e.question, e.part))
         data = review_bytes(rows)
-        if data != (self.path.read_bytes() if self.path.exists() else review_bytes([])):
+        if self._content() != self._as_read:
+            raise InputError(
+                f"{self.path}: was saved while grading ran, so nothing was written; run it again"
+            )
+        if data != (self._as_read or review_bytes([])):
             replace_file(self.path, data)
+
+    def _content(self) -> bytes:
+        return read_bytes(self.path, MAX_FILE_BYTES) if self.path.exists() else b""
 
     def _identity(self, case: Case) -> str:
         return identify(case.student.id, case.question, case.part, case.code, case.typed, mock=self._mock)

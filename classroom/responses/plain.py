@@ -90,7 +90,9 @@ class ResponseTable:
             indexes[:] = mapped or filled or indexes[:1]
             if len(indexes) > 1:
                 letters = " and ".join(map(column_letters, indexes))
-                raise self.mapping_error(f"columns {letters} seem to hold the same thing", indexes, context)
+                raise self.mapping_error(
+                    f"columns {letters} seem to hold the same thing; rename or map them", indexes, context
+                )
         lacking = context.issued.questions.keys() - {column.question for column in self._wide}
         if self.is_wide and lacking and self.strange:
             cause = f"no column was found for {', '.join(sorted(lacking))}, and some were passed over"

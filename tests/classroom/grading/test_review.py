@@ -138,6 +138,22 @@ def test_a_review_file_without_its_header_stops_the_run_untouched(course):
     assert course.review.read_text() == "001,q2,1\n"
 
 
+def test_a_decision_saved_during_a_run_is_not_overwritten(course):
+    def save_meanwhile(items, _total, label):
+        if label == "Grading":
+            course.decide(score="1")
+        return items
+
+    with pytest.raises(InputError, match="saved while grading ran"):
+        course.grade(course.rows, progress=save_meanwhile)
+    assert total(course) == "5"
+
+
+def test_a_reading_can_say_that_it_was_blank(course):
+    course.decide(reading="-")
+    assert total(course) == "4"
+
+
 def test_decisions_survive_what_a_spreadsheet_does(course):
     course.decide(score="1.5")
     rows = [
