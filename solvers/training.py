@@ -19,7 +19,8 @@ ACTIONS = tuple(MOVES)
 class Episode(NamedTuple):
     reward: float
     """The undiscounted sum."""
-    steps: int
+    path: list[str]
+    """The states passed through, the start included."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ class Learner:
 
     def play(self, most_steps: int) -> Episode:
         """One episode from the start, cut short after `most_steps`."""
-        rewards = [transition.reward for transition in self.steps(most_steps)]
-        return Episode(float(sum(rewards)), len(rewards))
+        log = list(self.steps(most_steps))
+        return Episode(float(sum(row.reward for row in log)), [self.start, *(row.next_state for row in log)])
 
     def steps(self, most_steps: int) -> Iterator[Transition]:
         """The episode's transitions, each given once it has been learnt from."""

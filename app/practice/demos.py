@@ -103,18 +103,18 @@ def _run(name: str, on_policy: bool, settings: Training) -> Json:
     learner = Learner(CLIFF, method, Rng("cliff", name, settings.seed).uniform)
     every = -(-settings.episodes // _SNAPSHOTS)
     rewards: list[float] = []
-    snapshots, steps, done = [_snapshot(learner, 0)], 0, False
+    snapshots, steps, done = [_snapshot(learner, 0, [])], 0, False
     while not done:
         episode = learner.play(STEPS_PER_EPISODE)
         rewards.append(episode.reward)
-        steps += episode.steps
+        steps += len(episode.path) - 1
         done = len(rewards) == settings.episodes or steps >= STEPS_PER_RUN
         if done or len(rewards) % every == 0:
-            snapshots.append(_snapshot(learner, len(rewards)))
+            snapshots.append(_snapshot(learner, len(rewards), episode.path))
     return {"name": name, "rewards": rewards, "snapshots": snapshots}
 
 
-def _snapshot(learner: Learner, episodes: int) -> Json:
+def _snapshot(learner: Learner, episodes: int, last_walk: list[str]) -> Json:
     """Lists run over `places`. The goal has no Q and no best action."""
     states = list(CLIFF.states.values())
     rows = [learner.q.get(state, {}) for state in states]
@@ -125,6 +125,7 @@ def _snapshot(learner: Learner, episodes: int) -> Json:
         "best": [greedy_actions(row) if row else () for row in rows],
         "visits": [learner.visits[state] for state in states],
         "path": [states.index(state) for state in path],
+        "lastWalk": [states.index(state) for state in last_walk],
         "arrives": path[-1] not in learner.q,
     }
 

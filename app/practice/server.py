@@ -82,6 +82,8 @@ def create_app(quiz: Quiz) -> Starlette:
             body = await request.body()
         except ClientDisconnect:
             return Response(status_code=400)
+        if name in CALLS:
+            return respond(name, body)  # its work is bounded, and less than that of changing threads
         async with one_demo if name in DEMOS else nullcontext():
             return await run_in_threadpool(respond, name, body)
 
@@ -134,7 +136,7 @@ def listen(host: str, port: int) -> socket.socket:
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"http://[{host}]:{port}/" if listener.family == socket.AF_INET6 else f"http://{host}:{port}/"
 
 
 def make_server(quiz: Quiz) -> uvicorn.Server:

@@ -145,7 +145,8 @@ class Student:
         """Within the page, so that Python is not started again."""
         self.page.evaluate(
             """path => new Promise((shown) => {
-              new MutationObserver(() => shown()).observe(document.querySelector("main"), { childList: true });
+              const main = document.querySelector("main");
+              new MutationObserver(() => shown()).observe(main, { childList: true });
               if (location.hash === path) dispatchEvent(new Event("hashchange"));
               location.hash = path;
             })""",

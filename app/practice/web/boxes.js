@@ -10,6 +10,7 @@ const MARKS = {
   unreadable: ["?", "could not be read"],
 };
 const FOLLOWS = "↳ marks a value that differs from the answer but follows from your earlier ones, so it earns its mark.";
+const SAME_AGAIN = "The same as above.";
 let marksMade = 0;
 
 export class PartBoxes {
@@ -56,10 +57,13 @@ export class PartBoxes {
     });
   }
 
-  showMarks({ outcomes = [], mistakes = [] }) {
+  /** `told` holds the mistakes that an earlier part has spelt out already. */
+  showMarks({ outcomes, mistakes }, told) {
+    const worded = new Set(mistakes.map((message) => (told.has(message) ? SAME_AGAIN : message)));
+    for (const message of mistakes) told.add(message);
     this.fields.forEach((field, position) => setOutcome(field, outcomes[position] ?? ""));
     this.element.querySelector(".mistakes").replaceChildren(
-      ...mistakes.map((message) => el("p", { class: "mistake" }, el("b", {}, "A likely slip. "), message)),
+      ...[...worded].map((message) => el("p", { class: "mistake" }, el("b", {}, "A likely slip. "), message)),
       ...(outcomes.includes("follows") ? [el("p", { class: "help" }, FOLLOWS)] : []),
     );
   }
@@ -103,6 +107,7 @@ function setOutcome(field, outcome) {
   field.dataset.outcome = outcome;
   const [sign, words] = MARKS[outcome] ?? [];
   const shown = sign ? [el("span", { role: "img", "aria-label": words, title: words }, sign)] : [];
+  if (outcome === "wrong" && field.querySelector("[type=checkbox]")) shown.push(" Not quite: tick every right option, and no other.");
   field.querySelector(".mark").replaceChildren(...shown);
   field.querySelector("input[type=text]")?.setAttribute("aria-invalid", ["wrong", "unreadable"].includes(outcome));
 }

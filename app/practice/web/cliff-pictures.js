@@ -3,6 +3,7 @@
 import { ARROWS, number, svg } from "./dom.js";
 
 const SIDE = 36;
+const WALK_OFFSET = 11; // keeps the line clear of the arrows
 const SMOOTHING = 20; // episodes
 const MARGIN = { left: 46, right: 18, top: 10, bottom: 42 };
 
@@ -24,14 +25,18 @@ function map({ kinds }, description, ...layers) {
   );
 }
 
-export function pathMap(run, { best, path }, description) {
-  const points = path.map((state) => centre(run.places[state])).join(" ");
+function line({ places }, states, kind, offset = 0) {
+  const points = states.map((state) => centre(places[state]).map((along) => along + offset));
+  return svg("polyline", { class: kind, points: points.join(" ") });
+}
+
+export function pathMap(run, { best, path, lastWalk }, description) {
   const signs = run.places.map((place, state) => {
     const end = state === path[0] ? "S" : best[state].length ? "" : "G";
     const arrow = best[state].length === 1 ? ARROWS.get(best[state][0]) : "·";
     return label(centre(place), end || arrow, end ? "end" : "arrow");
   });
-  return map(run, description, svg("polyline", { class: "path", points }), signs);
+  return map(run, description, line(run, path, "path"), line(run, lastWalk, "walk", WALK_OFFSET), signs);
 }
 
 export function visitMap(run, { visits }, description) {

@@ -90,6 +90,7 @@ function panel(run, learner, snapshot, index) {
     { class: `learner series-${index}` },
     el("h2", {}, learner.name),
     el("p", { class: "summary" }, path, earned),
+    el("p", { class: "help" }, "Greedy path (wide) and last episode (thin)"),
     pathMap(run, snapshot, `${learner.name}’s policy. ${path}`),
     el("p", { class: "help" }, "Visits to each square"),
     visitMap(run, snapshot, `${learner.name}’s visits to each square, which are also in its Q table`),

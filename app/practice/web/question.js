@@ -99,8 +99,9 @@ class QuestionPage {
     if (!this.python.isReady()) this.#say("waiting", "Starting the checker…", "It takes a few seconds, once per visit.");
     const result = await this.question.ask("check", { boxes: this.#boxes() });
     if (edit !== this.#edits) return this.#say("waiting", "Your answer has changed.", "Check it again.");
+    const told = new Set();
     for (const part of this.parts) {
-      if ("credit" in result) part.showMarks(result.parts[part.name]);
+      if ("credit" in result) part.showMarks(result.parts[part.name], told);
       part.showReading(result.parts[part.name]);
     }
     if (result.status === "blank") return this.#say("blank", "Nothing to check yet.", "Give an answer first.");

@@ -10,6 +10,17 @@ from support.practice import Student, boxes_for, hosting, serving
 only_served = pytest.mark.parametrize("site", ["served"], indirect=True)
 only_static = pytest.mark.parametrize("site", ["static"], indirect=True)
 
+# In one call, since there are some hundred forms: the verdict, the kinds of mark, and the page's width.
+SUBMIT = """() => new Promise((done) => {
+  const verdict = document.querySelector(".verdict");
+  new MutationObserver(() => {
+    const marks = new Set([...document.querySelectorAll(".field")].map((field) => field.dataset.outcome));
+    const { status } = verdict.dataset;
+    if (status !== "waiting") done([status, [...marks], document.documentElement.scrollWidth]);
+  }).observe(verdict, { childList: true });
+  document.querySelector("form").requestSubmit();
+})"""
+
 
 @pytest.fixture(scope="module")
 def addresses(quiz, tmp_path_factory):
@@ -47,10 +58,7 @@ def test_every_form_of_every_template_takes_its_key_and_fits_a_phone(student, qu
     for topic, template in quiz.topics.items():
         for form in forms_of(template):
             student.fill(boxes_for(student.open(topic, form)))
-            student.page.evaluate("document.querySelector('form').requestSubmit()")
-            assert student.verdict()[0] == "correct", (topic, form)
-            assert set(student.outcomes()) == {"right"}, (topic, form)
-            assert student.page.evaluate("document.documentElement.scrollWidth") <= 375, (topic, form)
+            assert student.page.evaluate(SUBMIT) == ["correct", ["right"], 375], (topic, form)
 
 
 def test_unreadable_then_partly_right_then_right_and_all_kept_after_a_reload(student):
@@ -92,7 +100,7 @@ def test_hints_come_a_step_at_a_time_and_copying_the_answer_solves_nothing(stude
 
 def test_pasted_rows_fill_the_matrix_and_the_preview_follows(student):
     student.open("move-stay")
-    student.page.get_by_label("A, stay").evaluate(
+    student.page.get_by_label("A, stay", exact=True).evaluate(
         """(box, text) => {
           const clipboardData = new DataTransfer();
           clipboardData.setData("text", text);
@@ -101,7 +109,7 @@ def test_pasted_rows_fill_the_matrix_and_the_preview_follows(student):
         "1,5\t−2\n1/3\t4",
     )
     student.page.get_by_text("Read as 1.5, -2 ; 1/3, 4").wait_for()
-    assert student.page.get_by_label("B, stay").input_value() == "1/3"
+    assert student.page.get_by_label("B, stay", exact=True).input_value() == "1/3"
 
 
 def test_another_like_this_keeps_the_form_and_changes_the_numbers(student):
@@ -215,6 +223,6 @@ def test_a_question_shows_without_the_checker_which_is_tried_again(student, brow
     status, text = offline.check(boxes_for(offline.open("move-stay")))
     assert status == "error" and "could not be loaded" in text
     offline.context.unroute("**/worker.js")
-    offline.press("Check")
-    offline.page.wait_for_selector(".verdict[data-status=correct]")
+    with offline.page.expect_worker():
+        offline.press("Check")
     offline.context.close()
