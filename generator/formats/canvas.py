@@ -81,12 +81,12 @@ def _pool_notes(run: PrintRun, drawn: Sequence[Group]) -> Iterator[str]:
         elif not run.class_size:
             yield f"{pool}, so about {ceil(100 / size)} of every 100 students will share each variant."
         elif run.class_size > size:
-            yield f"{pool}, so about {ceil(run.class_size / size)} of {run.class_size} students will share each."
+            yield f"{pool}, so about {ceil(run.class_size / size)} students will share each variant."
         else:
             yield f"{pool}. It draws at random, so a few of the {run.class_size} students will share one."
     if (count := sum(len(group.items) for group in drawn)) > STATISTICS_LIMIT:
         yield (
-            f"the quiz holds {count:,} questions, and Canvas shows no statistics page past {STATISTICS_LIMIT}. "
+            f"the quiz holds {count:,} questions; Canvas shows no statistics past {STATISTICS_LIMIT}. "
             "If it offers no Student Analysis to download, use `bellmark canvas pull`."
         )
     for name, count in run.exam.pick.items():

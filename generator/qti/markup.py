@@ -45,8 +45,10 @@ class LmsWriter(HtmlWriter):
 
     def picture(self, node: Figure | Image) -> str:
         width = f' width="{node.width * 4 / 3:.0f}"' if isinstance(node, Figure) else ""
-        source = f"$IMS-CC-FILEBASE$/{self._pictures.path(node)}"
-        return f'<img src="{source}" alt="{escape(node.alt)}"{width} style="max-width:100%">'
+        return f'<img src="{self.source(node)}" alt="{escape(node.alt)}"{width} style="max-width:100%">'
+
+    def source(self, node: Figure | Image) -> str:
+        return f"$IMS-CC-FILEBASE$/{self._pictures.path(node)}"
 
     def table(self, node: Tabular) -> str:
         rows = [list(map(self.inlines, row)) for row in node.rows]

@@ -1,35 +1,49 @@
 """What a student is told when one text box takes the whole answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 from ...templates.parts import Part
 from ..document.tree import Answer, Block, Blocks, Inline, Options, Paragraph, Styled
 
+IF_ONE_LINE = "If the box takes only one line, type a semicolon in place of each new line."
+
+
+def wording_and_answers(blocks: Blocks) -> tuple[list[Block], list[Answer]]:
+    answers = [block for block in blocks if isinstance(block, Answer)]
+    return list(blocks[: len(blocks) - len(answers)]), answers
+
 
 def decimal_sentence(decimals: int) -> str:
     if decimals == 0:
         return "Round each number to a whole number, and type it with no thousands marks."
-    example = f"{-1 / 3 - 2:.{decimals}f}"
-    places = f"{decimals} place{'s' * (decimals > 1)}"
-    return f"Type each number as a decimal with a point, to {places} (such as {example})."
+    return f"Type each number as a decimal with a point, to {decimals} decimal place{'s' * (decimals > 1)}."
 
 
 def labelling_sentence(count: int) -> str:
     """Grading splits the text at these labels."""
-    labels = ", ".join(map(_label, range(count)))
+    labels = ", ".join(map(part_label, range(count)))
     return f"Start each part on a new line, with its label: {labels}." if count > 1 else ""
 
 
 def one_box_blocks(answers: Sequence[Answer], opening: str) -> Blocks:
     """In place of the answer boxes: `opening`, then each part with the way to type it."""
-    blocks: list[Block] = [Paragraph([f"{opening} {labelling_sentence(len(answers))}".strip()])]
+    return _parts(answers, f"{opening} {labelling_sentence(len(answers))}".strip(), _how_to_type)
+
+
+def listed_blocks(answers: Sequence[Answer], opening: str) -> Blocks:
+    """The same, for whole answers that are listed to choose from."""
+    return _parts(answers, opening, _how_it_is_listed)
+
+
+def _parts(answers: Sequence[Answer], opening: str, explain: Callable[[Part], str]) -> Blocks:
+    blocks: list[Block] = [Paragraph([opening])]
     for position, answer in enumerate(answers):
-        label: list[Inline] = [Styled("strong", [_label(position)]), " "] if len(answers) > 1 else []
-        if how := _how_to_type(answer.part):
-            blocks.append(Paragraph([*label, *answer.prompt, *([" — "] if answer.prompt else []), how]))
-        elif label or answer.part.prompt != "Answer":
-            blocks.append(Paragraph([*label, *answer.prompt]))
+        label: list[Inline] = [Styled("strong", [part_label(position)]), " "] if len(answers) > 1 else []
+        how = explain(answer.part)
+        ending = [f": {how}" if answer.prompt else how] if how else []
+        if label or how or answer.part.prompt != "Answer":
+            blocks.append(Paragraph([*label, *answer.prompt, *ending]))
         if isinstance(answer, Options):
             blocks += option_lines(answer)
     return blocks
@@ -43,27 +57,40 @@ def option_lines(answer: Options) -> list[Paragraph]:
     ]
 
 
-def _label(position: int) -> str:
+def part_label(position: int) -> str:
     return f"({ascii_lowercase[position]})"
 
 
+def _order(names: Sequence[str]) -> str:
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def _how_it_is_listed(part: Part) -> str:
+    if part.kind == "matrix":
+        return f"rows {_order(part.rows)}, with semicolons between them; in each row, {_order(part.columns)}."
+    return f"in the order {_order(part.labels)}." if part.kind in ("vector", "policy") else ""
+
+
 def _how_to_type(part: Part) -> str:
-    order = "; ".join(part.labels) if any("," in label for label in part.labels) else ", ".join(part.labels)
     match part.kind:
         case "number":
             return "one number."
         case "vector" | "policy":
-            things = "numbers" if part.numeric else "actions (as words, not arrows)"
-            return f"{len(part.labels)} {things} with commas between them, in this order: {order}."
+            things = "numbers" if part.numeric else "actions (words or initials, not < or >)"
+            return (
+                f"{len(part.labels)} {things} with commas between them, in the order {_order(part.labels)}."
+            )
         case "matrix":
             return (
-                f"one line for each row ({'; '.join(part.rows)}). On each line, {len(part.columns)} "
-                f"numbers with commas between them ({'; '.join(part.columns)})."
+                f"one line for each row ({_order(part.rows)}). On each line, {len(part.columns)} "
+                f"numbers with commas between them ({_order(part.columns)})."
             )
         case "formula":
             return "a formula in plain text, with * / ^ and brackets. Spell Greek letters by name."
         case "choices":
-            names = ", ".join(part.options)
-            return f"one of {names}." if part.single else f"any of {names}, with commas between; or none."
+            names = _order(part.options)
+            return (
+                f"one of {names}." if part.single else f"any of {names}, with commas between them; or none."
+            )
         case "manual":
             return ""

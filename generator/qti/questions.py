@@ -15,10 +15,10 @@ from ..canvas_items import (
     question_type,
 )
 from ..document import question_blocks, solution_blocks
-from ..document.tree import Answer, Block, Blocks, Options, Paragraph, Styled
+from ..document.tree import Answer, Blocks, Options, Paragraph, Styled
 from ..papers import Item
 from .markup import LmsWriter, literal
-from .one_box import decimal_sentence, one_box_blocks
+from .one_box import decimal_sentence, one_box_blocks, wording_and_answers
 from .pictures import Pictures
 from .spellings import accepted_range, spellings
 
@@ -58,11 +58,6 @@ class QuizQuestion:
     choices: Sequence[Choice] = ()
     rich_text: bool = False
     feedback: Feedback = Feedback()
-
-
-def wording_and_answers(blocks: Blocks) -> tuple[list[Block], list[Answer]]:
-    answers = [block for block in blocks if isinstance(block, Answer)]
-    return list(blocks[: len(blocks) - len(answers)]), answers
 
 
 def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: bool) -> QuizQuestion:

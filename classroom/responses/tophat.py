@@ -1,0 +1,142 @@
+"""Top Hat's exports. Their layout is not established, so each sheet is searched for typed answers."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...generator.canvas_items import question_type, read_choices
+from ...generator.issued import Issued
+from ...templates.errors import InputError
+from ..tables import Sheet, Table, find_table, header_key, tidy
+from .headers import Column, Headers
+from .plain import ResponseTable
+from .records import Context, Response
+from .tophat_sheets import ANSWER, CODE, QUESTION, AnswerColumn, ExportSheet, Titles
+
+_UNANSWERED = re.compile(r"no(?:answer|response)|(?:not|un)answered|didnot(?:answer|respond)|notsubmitted")
+_FIRST_LABEL = re.compile(r"\([a-h]\)")
+_LATER_LABEL = re.compile(r"[;,]?[ \t]*(?<=[\s;,])(?=\([b-h]\))")
+_MOST_SHOWN = 40
+
+
+def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
+    titles = Titles(context.issued, Headers(context.issued))
+    tables = [(sheet, find_table(sheet, titles.headers.known)) for sheet in sheets]
+    found = [ExportSheet(sheet, table, titles) for sheet, table in tables if table]
+    if not any(sheet.is_from_top_hat() for sheet in found):
+        return None
+    alone = sum(sheet.lacks_question for sheet in found) == 1
+    columns = {sheet: sheet.answer_columns(alone) for sheet in found}
+    # A summary sheet heads its columns of marks with the same titles.
+    certain = {column.question for theirs in columns.values() for column in theirs if column.certain}
+    responses: list[Response] = []
+    unplaced: list[str] = []
+    for sheet, theirs in columns.items():
+        theirs = [column for column in theirs if column.certain or not certain & {column.question, ""}]
+        if theirs:
+            responses += _responses(sheet, theirs, titles, context, unplaced)
+        elif sheet.lacks_question:
+            name = sheet.sheet.path.stem if alone else sheet.sheet.name
+            unplaced.append(
+                _ask_for(sheet, "cannot tell which question these answers are to", [name], context)
+            )
+    widest = max(found, key=lambda sheet: (bool(sheet.unclear), len(sheet.table.keys)))
+    if not responses:
+        raise InputError(unplaced[0] if unplaced else _no_answers(widest, titles, context))
+    lacking = context.issued.questions.keys() - {response.question for response in responses}
+    if lacking and not unplaced and widest.unclear and not certain:
+        unplaced.append(_no_answers(widest, titles, context))
+    for message in unplaced:
+        context.note(message)
+    # Top Hat lists the whole course, so someone with no answer at all was absent.
+    present = {response.who.identifiers for response in responses if not response.blank}
+    return [response for response in responses if response.who.identifiers in present]
+
+
+def _responses(
+    sheet: ExportSheet, columns: Sequence[AnswerColumn], titles: Titles, context: Context, unplaced: list[str]
+) -> Iterator[Response]:
+    cells = _our_headers(sheet, columns, titles.headers)
+    header = replace(sheet.table.header, cells=cells)
+    table = ResponseTable(Table(header, tuple(map(header_key, cells)), sheet.rows), titles.headers)
+    if not (table.is_long or table.is_wide):
+        raise InputError(_no_answers(sheet, titles, context))
+    meanings = {column.question: (column.question, column.code) for column in columns if column.question}
+    strangers: dict[str, None] = {}
+    for response in table.responses(context):
+        if (title := response.question) not in meanings:
+            meanings[title] = titles.question([title]), titles.code([title])
+        question, code = meanings[title]
+        if question:
+            yield _tidied(replace(response, question=question, code=response.code or code), context.issued)
+        elif not response.blank:
+            strangers[title] = None
+    if strangers:
+        unplaced.append(_ask_for(sheet, "some titles name no question of the exam", list(strangers), context))
+
+
+def _our_headers(sheet: ExportSheet, columns: Sequence[AnswerColumn], headers: Headers) -> tuple[str, ...]:
+    """The header row that makes the sheet one of our own tables."""
+    is_long = not columns[0].question
+    cells: list[str] = []
+    for cell, role in zip(sheet.table.header.cells, sheet.roles, strict=True):
+        if role and role.role in ("student", "name", "code"):
+            cells.append(cell)
+        else:
+            cells.append(role.role if is_long and role in (QUESTION, Column("part")) and role else "ignore")
+    uses = Counter(column.question for column in columns)
+    for column in columns:
+        cell = sheet.table.header.cell(column.index)
+        # The words of a title are not taken for the name of a part.
+        names_a_part = headers.is_mapped(cell) or uses[column.question] > 1
+        keep = names_a_part and sheet.roles[column.index] != ANSWER
+        cells[column.index] = cell if keep else column.question or "answer"
+    return tuple(cells)
+
+
+def _tidied(response: Response, issued: Issued) -> Response:
+    """With the code taken out of the text, and each part on its own line."""
+    code, text = response.code, response.text.strip()
+    if _UNANSWERED.fullmatch(header_key(text[:40])):
+        return replace(response, text="")
+    if text and code in issued.lock.variants:
+        item = issued.item(code)
+        if (
+            question_type(item) == "multiple_choice_question"
+            and not (option := read_choices(item, [text])).doubt
+        ):
+            return replace(response, text=option.text)
+    for found in CODE.finditer(text):
+        rest = (text[: found.start()] + text[found.end() :]).strip(" \t\r\n;")
+        # What only looks like a code may be a policy, such as RRDDRR.
+        if found[1].upper() in issued.lock or (rest and not found.start()):
+            code, text = found[1], rest
+            break
+    return replace(
+        response, code=code, text=_LATER_LABEL.sub("\n", text) if _FIRST_LABEL.match(text) else text
+    )
+
+
+def _no_answers(sheet: ExportSheet, titles: Titles, context: Context) -> str:
+    table = ResponseTable(sheet.table, titles.headers)
+    cause = (
+        "cannot tell which columns hold the typed answers (Top Hat's gradebook export holds only marks)"
+        if table.says_who
+        else "cannot tell which column holds the student"
+    )
+    return str(table.mapping_error(cause, sheet.unclear, context))
+
+
+def _ask_for(sheet: ExportSheet, cause: str, names: Sequence[str], context: Context) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(tidy(text), ensure_ascii=False)
+
+    header, first = sheet.table.header, next(iter(context.issued.questions))
+    return (
+        f"{header.place()}: {cause}. The headers are "
+        f"{', '.join(quoted(cell[:60]) for cell in header.cells[:_MOST_SHOWN])}. If they are for this exam, "
+        f"add this to the end of {context.issued.exam.path}, and correct the guesses on the right:\n\n"
+        + "\n".join(["[columns]", *(f'{quoted(name)} = "{first}"' for name in names[:_MOST_SHOWN])])
+    )

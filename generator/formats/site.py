@@ -1,0 +1,94 @@
+"""A folder per question for the course's web page, where each student looks up their own variant."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Template
+
+from ...templates.errors import located
+from .. import site
+from ..codes import LENGTH
+from ..document import markdown_blocks, question_blocks
+from ..document.html import to_html
+from ..document.numbers import numeral
+from ..document.page import page
+from ..exam import Question
+from ..filenames import safe_names
+from ..papers import Item, PrintRun
+from ..qti.one_box import IF_ONE_LINE, one_box_blocks, wording_and_answers
+from ..site.sealing import ROUNDS, sealed, student_keys
+
+_BODY_KEY_BYTES = 16
+_NOT_DEALT = bytes(_BODY_KEY_BYTES + LENGTH)
+_HOW = '<h3>How to answer</h3><p>Start your answer with your code, <code class="code"></code>.</p>'
+
+
+def write(run: PrintRun, folder: Path) -> None:
+    papers = [paper for paper in run.papers if paper.student]
+    keys = student_keys([paper.student for paper in papers if paper.student], run.exam_id)
+    questions = [question for question in run.exam.questions if not question.void]
+    names = safe_names(question.id for question in questions)
+    for question in questions:
+        dealt = {p.holder: item for p in papers for item in p.items if item.question.id == question.id}
+        # New variants get a new salt, so that no pad is used twice.
+        salt = sha256(
+            " ".join([question.id, *sorted(item.code for item in dealt.values())]).encode()
+        ).hexdigest()
+        with located(f"{run.exam.path}: question {question.id}"):
+            entries = _entries(run, question, dealt, keys, salt)
+        title = question.title or next((item.variant.problem.title for item in dealt.values()), question.id)
+        path = folder / "students" / "site" / names[question.id] / "index.html"
+        path.parent.mkdir(parents=True)
+        data = {"exam": run.exam_id, "salt": salt, "rounds": ROUNDS, "entries": entries}
+        path.write_bytes(_page(run, question, title, data).encode())
+
+
+def _entries(
+    run: PrintRun,
+    question: Question,
+    dealt: Mapping[str, Item],
+    keys: Mapping[str, Sequence[bytes]],
+    salt: str,
+) -> dict[str, str]:
+    """Each of a student's keys opens their code and one more key, which opens their question."""
+    entries: dict[str, str] = {}
+    body_keys: dict[bytes, bytes] = {}
+    for student in run.progress(sorted(keys), len(keys), f"Site {question.id}"):
+        entry = _NOT_DEALT
+        if item := dealt.get(student):
+            body = _body(item).encode()
+            digest = sha256(body).digest()
+            if digest not in body_keys:
+                body_keys[digest] = sha256(keys[student][0] + digest).digest()[:_BODY_KEY_BYTES]
+                entries.update([sealed(body_keys[digest], salt, zlib.compress(body))])
+            entry = body_keys[digest] + item.code.encode()
+        entries.update(sealed(key, salt, entry) for key in keys[student])
+    return dict(sorted(entries.items()))
+
+
+def _body(item: Item) -> str:
+    wording, answers = wording_and_answers(question_blocks(item.variant, item.question.wording))
+    has_lines = len(answers) > 1 or answers[0].part.kind == "matrix"
+    how = to_html(one_box_blocks(answers, "Then, on a new line, type your answer."))
+    return f'{to_html(wording)}<div class="how">{_HOW}{how}{f"<p>{IF_ONE_LINE}</p>" * has_lines}</div>'
+
+
+def _page(run: PrintRun, question: Question, title: str, data: Mapping[str, object]) -> str:
+    def resource(name: str) -> str:
+        return (files(site) / name).read_text(encoding="utf-8")
+
+    with located(f"{run.exam.path}: instructions"):
+        instructions = to_html(markdown_blocks(run.exam.instructions))
+    body = Template(resource("page.html"), autoescape=True).render(
+        title=title,
+        exam=run.exam.title,
+        question=question.id,
+        points=f"{numeral(question.points, 2).text} point{'s' * (question.points != 1)}",
+        instructions=instructions,
+        sealed=data,
+        script=resource("sha256.js") + resource("lookup.js"),
+    )
+    return page(f"{run.exam.title}: {question.id}", body, style=resource("page.css"))

@@ -1,0 +1,160 @@
+"""For Top Hat: a sheet to copy questions from, and a package of multiple-choice questions to import."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Template
+
+from ...graders import format_number
+from ...templates.errors import located
+from ...templates.figure import Figure, Image
+from ...templates.rounding import round_up, rounded
+from .. import formats
+from ..canvas_items import code_marker, margin
+from ..document import question_blocks
+from ..document.mathtext import math_text
+from ..document.page import page
+from ..document.text import inline_text
+from ..document.tree import Answer, Block, Blocks, Math, Paragraph
+from ..exam import CanvasSettings
+from ..figures.png import to_png
+from ..filenames import safe_names
+from ..papers import Item, PrintRun
+from ..qti.distractors import options
+from ..qti.markup import LmsWriter, literal
+from ..qti.one_box import labelling_sentence, listed_blocks, one_box_blocks, wording_and_answers
+from ..qti.package import Quiz, Section, write_package
+from ..qti.pictures import Pictures
+from ..qti.questions import Choice, QuizQuestion, own_choices
+
+
+class _PlainMath(LmsWriter):
+    """Math as Unicode, which survives pasting and needs nothing of Top Hat."""
+
+    def math(self, node: Math) -> str:
+        return literal(math_text(node)).replace("\n", "<br>")
+
+
+class _OnSheet(_PlainMath):
+    def source(self, node: Figure | Image) -> str:
+        kind, data = (node.format, node.data) if isinstance(node, Image) else ("png", to_png(node))
+        return f"data:image/{kind};base64,{b64encode(data).decode()}"
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """One question on the sheet."""
+
+    folder: str
+    title: str
+    prompt: str
+    shown_title: str
+    """It holds the variant's code, by which grading tells the shown question from a student's own."""
+    also_dealt: bool
+    wording: str
+    numbers: Sequence[tuple[str, str, str]]
+    options: Sequence[Choice]
+
+
+def write(run: PrintRun, folder: Path) -> None:
+    assert run.shown
+    shown = {item.question.id: item for item in run.shown.items}
+    items = [shown[question.id] for question in run.exam.questions if not question.void]
+    folders = safe_names(item.question.id for item in items)
+    pictures = Pictures(f"{run.exam_id}_shown")
+    entries: list[_Entry] = []
+    questions: list[QuizQuestion] = []
+    for item in items:
+        with located(f"{run.exam.path}: question {item.question.id}"):
+            entries.append(entry := _entry(run, item, folders[item.question.id]))
+            if entry.options:
+                questions.append(_multiple_choice(run, item, entry, pictures))
+    folder = folder / "instructor" / "tophat"
+    folder.mkdir(parents=True)
+    template = Template((files(formats) / "tophat.html").read_text(encoding="utf-8"), autoescape=True)
+    body = template.render(exam=run.exam, questions=entries)
+    (folder / "sheet.html").write_bytes(page(f"{run.exam.title}: Top Hat sheet", body).encode())
+    if questions:
+        total = sum((question.points for question in questions), Fraction(0))
+        sections = [Section("", total, None, questions)]
+        quiz = Quiz(f"{run.exam_id}_shown", run.exam.title, "", total, CanvasSettings(), sections)
+        write_package(folder / "multiple-choice.zip", quiz, pictures)
+    pairs = list(zip(items, entries, strict=True))
+    if lacking := [item.question.id for item, entry in pairs if not entry.options]:
+        run.note(f"Top Hat: no multiple choice for {', '.join(lacking)}, for want of known wrong answers.")
+    if dealt := [item.question.id for item, entry in pairs if entry.also_dealt]:
+        run.note(f"Top Hat: the shown variant of {', '.join(dealt)} is also on students' own papers.")
+
+
+def _entry(run: PrintRun, item: Item, folder: str) -> _Entry:
+    question, variant = item.question, item.variant
+    title = question.title or variant.problem.title
+    wording, answers = wording_and_answers(question_blocks(variant, question.wording))
+    dealt = [
+        other.variant for paper in run.papers for other in paper.items if other.question.id == question.id
+    ]
+    writer = _OnSheet(Pictures(""))
+    prompt = [
+        f"Open the course's page for {question.id} and enter your student id to see your own question.",
+        "Start your answer with the code shown there. On a new line, type your answer as that page says. "
+        + labelling_sentence(len(answers)),
+    ]
+    return _Entry(
+        folder,
+        f"{question.id}: {title}",
+        writer.blocks([Paragraph([line.strip()]) for line in prompt]),
+        f"{question.id} {item.code}: {title}",
+        any(other.problem.params == variant.problem.params for other in dealt),
+        writer.blocks([*wording, *one_box_blocks(answers, "Type your answer.")]),
+        list(_numbers(item, answers)),
+        _choices(item, answers, writer),
+    )
+
+
+def _numbers(item: Item, answers: Sequence[Answer]) -> Iterator[tuple[str, str, str]]:
+    variant = item.variant
+    places = variant.decimals + 4
+    for answer in answers:
+        for label, key in zip(answer.part.labels, variant.key[answer.part.name], strict=True):
+            if isinstance(key, Fraction):
+                asked = ": ".join(filter(None, (inline_text(answer.prompt), label)))
+                yield (
+                    asked,
+                    format_number(rounded(key, places)),
+                    format_number(round_up(margin(variant, key), places)),
+                )
+
+
+def _has_own_options(answers: Sequence[Answer]) -> bool:
+    return len(answers) == 1 and answers[0].part.single
+
+
+def _choices(item: Item, answers: Sequence[Answer], writer: LmsWriter) -> list[Choice]:
+    if _has_own_options(answers):
+        return own_choices(answers[0], item.variant.key[answers[0].part.name][0], writer)
+    return [Choice(escape(text, quote=False), right) for text, right in options(item)]
+
+
+def _multiple_choice(run: PrintRun, item: Item, entry: _Entry, pictures: Pictures) -> QuizQuestion:
+    blocks = question_blocks(item.variant, item.question.wording, lambda _: "")
+    wording, answers = wording_and_answers(blocks)
+    stem: list[Block] = [Paragraph([code_marker(item.code)]), *wording, *_asking(answers)]
+    return QuizQuestion(
+        f"{run.exam_id}_shown_{item.code.lower()}",
+        entry.shown_title,
+        "multiple_choice_question",
+        item.question.points,
+        _PlainMath(pictures).blocks(stem),
+        choices=entry.options,
+    )
+
+
+def _asking(answers: Sequence[Answer]) -> Blocks:
+    if _has_own_options(answers):
+        return [Paragraph(answers[0].prompt)]
+    return listed_blocks(answers, "Choose the option that gives the whole answer.")

@@ -1,0 +1,57 @@
+"""One variant as a single-answer multiple-choice question, whose wrong options are the known mistakes."""
+
+from fractions import Fraction
+
+from ...templates.rng import Rng
+from ...templates.variant import Sheet, Variant
+from ..papers import Item
+from .one_box import part_label
+
+MAX_WRONG_OPTIONS = 5
+
+
+def options(item: Item) -> list[tuple[str, bool]]:
+    """Each option as one line of typed text, and whether it is right. Empty if no mistake gives one."""
+    variant = item.variant
+    if len(variant.graders) < len(variant.parts):
+        return []
+    kept = [variant.key]
+    for _, sheet in variant.mistake_sheets():
+        written = variant.round(sheet)
+        if len(kept) <= MAX_WRONG_OPTIONS and not any(_passes_for(other, written, variant) for other in kept):
+            kept.append(sheet)
+    texts = list(dict.fromkeys(_line(variant.round(sheet), variant) for sheet in kept))
+    # Students see the code, so it alone must not decide the order.
+    order = sorted(texts, key=lambda text: Rng("option", item.code, texts[0], text).uniform())
+    return [(text, text == texts[0]) for text in order] if len(texts) > 1 else []
+
+
+def _passes_for(expected: Sheet, given: Sheet, variant: Variant) -> bool:
+    typed = variant.typed(given)
+    return all(
+        cell is not None and grader.accepts(right, cell)
+        for name, grader in variant.graders.items()
+        for right, cell in zip(_read(expected, name, variant), grader.read(typed[name]), strict=True)
+    )
+
+
+def _read(sheet: Sheet, name: str, variant: Variant) -> tuple[object, ...]:
+    """As the grader holds them: a formula is parsed, and a policy keeps its ties."""
+    grader = variant.graders[name]
+    return grader.read(grader.write(sheet[name])) if variant.parts[name].kind == "formula" else sheet[name]
+
+
+def _line(sheet: Sheet, variant: Variant) -> str:
+    """Every number has the same decimals, so that its length gives nothing away."""
+    texts = variant.typed(sheet)
+    for name, part in variant.parts.items():
+        if part.numeric:
+            cells = [
+                f"{float(cell):.{variant.decimals}f}" for cell in sheet[name] if isinstance(cell, Fraction)
+            ]
+            rows = part.nested(cells) if part.kind == "matrix" else [cells]
+            texts[name] = "\n".join(", ".join(row) for row in rows)
+    labels = [f"{part_label(position)} " if len(texts) > 1 else "" for position in range(len(texts))]
+    return "; ".join(
+        label + text.replace("\n", "; ") for label, text in zip(labels, texts.values(), strict=True)
+    )

@@ -1,0 +1,1 @@
+"""The static page on which each student looks up their own variant."""
