@@ -1,77 +1,89 @@
-"""Many papers as one PDF for the printer."""
+"""Many of our own papers as one PDF for the printer.
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+PDF libraries hold the whole result in memory, which is a gigabyte for 3,000 papers. Here each object is
+written as soon as it is read, and one that is already there, such as a font or a picture, is not repeated.
+"""
+
+import re
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 import pikepdf
 
-_OPEN_AT_ONCE = 50
+_REFERENCE = re.compile(rb"(?<= )(\d+) 0 R\b")
+_PAGE_TREE = 1
+_KEPT_OF_A_PAGE = ("/MediaBox", "/Resources", "/Contents", "/Group")
+"""The rest points into the paper's own page tree and tags, which are not carried over."""
 
 
-def merge(files: Sequence[Path], target: Path) -> None:
+def merge(files: Iterable[Path], target: Path) -> None:
     """Each file starts on a fresh sheet when printed double-sided."""
-    if len(files) <= _OPEN_AT_ONCE:
-        _join(files, target)
-        return
-    # In rounds, which bounds both memory and the number of open files.
-    with TemporaryDirectory(dir=target.parent) as scratch:
-        starts = range(0, len(files), _OPEN_AT_ONCE)
-        batches = [Path(scratch, f"{start}.pdf") for start in starts]
-        for start, batch in zip(starts, batches, strict=True):
-            _join(files[start : start + _OPEN_AT_ONCE], batch)
-        merge(batches, target)
-
-
-def _join(files: Sequence[Path], target: Path) -> None:
-    with ExitStack() as opened, pikepdf.new() as merged:
-        shared: dict[bytes, pikepdf.Object] = {}
+    with target.open("wb") as output:
+        merged = _MergedPdf(output)
         for file in files:
-            pages = list(opened.enter_context(pikepdf.open(file)).pages)
-            for page in pages:
-                _append(page, merged, shared)
-            if len(pages) % 2:
-                _, _, width, height = (float(edge) for edge in pages[-1].mediabox)
-                merged.add_blank_page(page_size=(width, height))
-        merged.save(target, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+            with pikepdf.open(file) as paper:
+                merged.add(paper)
+        merged.finish()
 
 
-def _append(page: pikepdf.Page, merged: pikepdf.Pdf, shared: dict[bytes, pikepdf.Object]) -> None:
-    """A font or picture that `merged` has already is not copied again."""
-    # It points into the file's own tags, which are not carried over.
-    if "/StructParents" in page.obj:
-        del page.obj["/StructParents"]
-    resources = page.obj.get("/Resources", pikepdf.Dictionary())
-    found = {
-        (kind, name): identity
-        for kind in ("/Font", "/XObject")
-        for name, resource in resources.get(kind, pikepdf.Dictionary()).items()
-        if (identity := _identity(resource))
-    }
-    withheld = {(kind, name): resources[kind][name] for kind, name in found if found[kind, name] in shared}
-    for kind, name in withheld:
-        del resources[kind][name]
-    merged.pages.append(page)
-    for (kind, name), resource in withheld.items():
-        resources[kind][name] = resource  # the file's next page may have the same list
-    for (kind, name), identity in found.items():
-        copies = merged.pages[-1].obj.Resources[kind]
-        if identity in shared:
-            copies[name] = shared[identity]
-        else:
-            shared[identity] = copies[name]
+class _MergedPdf:
+    def __init__(self, output: BinaryIO) -> None:
+        self._output = output
+        self._offsets: dict[int, int] = {_PAGE_TREE: 0}
+        self._numbers: dict[bytes, int] = {}
+        self._pages: list[int] = []
+        output.write(b"%PDF-1.7\n%\x80\x80\x80\x80\n")
 
+    def add(self, paper: pikepdf.Pdf) -> None:
+        copied: dict[bytes, int] = {}
 
-def _identity(resource: pikepdf.Object) -> bytes | None:
-    if resource.get("/Subtype") == "/Image":
-        streams = [resource, *([resource.SMask] if "/SMask" in resource else [])]
-        size = f"{resource.Width}x{resource.Height}"
-    elif "/DescendantFonts" in resource and "/ToUnicode" in resource:
-        descriptor = resource.DescendantFonts[0].FontDescriptor
-        streams = [descriptor.FontFile3 if "/FontFile3" in descriptor else descriptor.FontFile2]
-        streams, size = [*streams, resource.ToUnicode], ""
-    else:
-        return None
-    return size.encode() + b"".join(sha256(stream.read_raw_bytes()).digest() for stream in streams)
+        def renumbered(source: bytes) -> bytes:
+            return _REFERENCE.sub(lambda reference: b"%d 0 R" % copy(reference[1]), source)
+
+        def copy(number: bytes) -> int:
+            if number not in copied:
+                item = paper.get_object(int(number), 0)
+                if isinstance(item, pikepdf.Stream):
+                    head, data = renumbered(item.stream_dict.unparse()), item.read_raw_bytes()
+                    copied[number] = self._shared(b"%s\nstream\n%s\nendstream" % (head, data))
+                else:
+                    copied[number] = self._shared(renumbered(item.unparse(resolved=True)))
+            return copied[number]
+
+        for page in paper.pages:
+            entries = [
+                key.encode() + b" " + page.obj[key].unparse() for key in _KEPT_OF_A_PAGE if key in page.obj
+            ]
+            self._add_page(renumbered(b" ".join(entries)))
+        if len(paper.pages) % 2:
+            self._add_page(
+                b"/Resources << >> /MediaBox " + renumbered(paper.pages[-1].mediabox.unparse(resolved=True))
+            )
+
+    def finish(self) -> None:
+        kids = b" ".join(b"%d 0 R" % page for page in self._pages)
+        self._write(b"<< /Type /Pages /Count %d /Kids [ %s ] >>" % (len(self._pages), kids), _PAGE_TREE)
+        catalog = self._write(b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGE_TREE)
+        start, size = self._output.tell(), len(self._offsets) + 1
+        self._output.write(b"xref\n0 %d\n0000000000 65535 f \n" % size)
+        self._output.writelines(b"%010d 00000 n \n" % offset for offset in self._offsets.values())
+        self._output.write(
+            b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (size, catalog, start)
+        )
+
+    def _add_page(self, entries: bytes) -> None:
+        self._pages.append(self._write(b"<< /Type /Page /Parent %d 0 R %s >>" % (_PAGE_TREE, entries)))
+
+    def _shared(self, body: bytes) -> int:
+        digest = sha256(body).digest()
+        if digest not in self._numbers:
+            self._numbers[digest] = self._write(body)
+        return self._numbers[digest]
+
+    def _write(self, body: bytes, number: int | None = None) -> int:
+        number = number or len(self._offsets) + 1
+        self._offsets[number] = self._output.tell()
+        self._output.write(b"%d 0 obj\n%s\nendobj\n" % (number, body))
+        return number

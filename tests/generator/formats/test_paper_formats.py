@@ -5,13 +5,13 @@ import subprocess
 import unicodedata
 from fractions import Fraction
 
+import pikepdf
 import pytest
 from pypdf import PdfReader
 
 from bellmark.generator.document import commands
 from bellmark.generator.formats import html, latex, pdf
 from bellmark.generator.students import Student
-from bellmark.generator.typesetting import merging
 from bellmark.templates import InputError
 from bellmark.templates.figure import Image
 from support.documents import AWKWARD, SECRET, Plain, item_of, png, print_run, variant_of
@@ -128,8 +128,7 @@ def test_every_template_and_form_is_set(printed):
         assert " ".join(read(stem)).count("CDF346") == len(FORMS)
 
 
-def test_merged_exams_are_in_order_and_start_on_fresh_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(merging, "_OPEN_AT_ONCE", 2)
+def test_merged_exams_are_in_order_and_start_on_fresh_sheets(tmp_path):
     ids = ["e", "b", "d", "a", "c"]
     pdf.write(print_run([Student(f"id-{id}") for id in ids], SHORT, paper="a4"), tmp_path)
     merged = tmp_path / "students" / "all-exams.pdf"
@@ -196,8 +195,7 @@ def test_html_is_offline_accessible_and_fits_a_phone(tmp_path, browser, stem, sc
     page.close()
 
 
-def test_merged_pages_look_the_same_and_share_a_picture(tmp_path, monkeypatch):
-    monkeypatch.setattr(merging, "_OPEN_AT_ONCE", 2)
+def test_merged_pages_look_the_same_and_share_a_picture(tmp_path):
     items = [item_of(variant_of(Plain), wording="<< picture >>", space=Fraction(10))] * 2
     pdf.write(print_run([Student(id, id * 3) for id in "abc"], items), tmp_path)
 
@@ -207,3 +205,5 @@ def test_merged_pages_look_the_same_and_share_a_picture(tmp_path, monkeypatch):
 
     assert pixels("all-exams.pdf") == b"".join(pixels(f"{id}.pdf") for id in "abc")
     assert len(re.findall(rb"/Subtype\s*/Image", (tmp_path / "students/all-exams.pdf").read_bytes())) == 1
+    with pikepdf.open(tmp_path / "students/all-exams.pdf", attempt_recovery=False) as merged:
+        assert merged.check_pdf_syntax() == []
