@@ -1,5 +1,6 @@
 """The self-quiz as a static site: questions drawn beforehand, and our own Python to mark them."""
 
+import gzip
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -60,8 +61,9 @@ def export_site(
     topics = [topic for topic in topics if topic["id"] in drawn]
     for number, topic in enumerate(topics):
         for position, (form, questions) in enumerate(zip(topic["forms"], drawn[topic["id"]], strict=True)):
-            form.update(count=len(questions), file=f"questions/{number}-{position}.json")
-            site[form["file"]] = _json(questions)
+            form.update(count=len(questions), file=f"questions/{number}-{position}.bin")
+            # Not named .gz, which some web servers would unpack on the way and others would not.
+            site[form["file"]] = gzip.compress(_json(questions), 6, mtime=0)
     course["topics"] = [name for name in course["topics"] if name in drawn] or list(drawn)
     site["catalog.json"] = _json({"exported": True, "courses": [course], "topics": topics})
     site["bellmark.zip"] = bundle.pack(quiz.topics[name] for name in drawn)

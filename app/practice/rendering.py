@@ -1,6 +1,7 @@
 """A question as a form to fill in, and its worked solution as a row of hints."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 
 from ...generator.document import question_blocks, solution_blocks
@@ -105,12 +106,13 @@ def question_page(variant: Variant) -> Json:
     return {"html": _FormWriter(variant).blocks(question_blocks(variant))}
 
 
-def hints(variant: Variant) -> list[str]:
+@lru_cache(maxsize=1024)
+def hints(variant: Variant) -> tuple[str, ...]:
     """The worked solution as HTML, a step at a time. The last one is the key."""
     blocks = solution_blocks(variant)
     working = [block for block in blocks if not isinstance(block, Answer)]
     keys = [block for block in blocks if isinstance(block, Answer)]
-    return [HtmlWriter().blocks(step) for step in (*split_steps(working), keys) if step]
+    return tuple(HtmlWriter().blocks(step) for step in (*split_steps(working), keys) if step)
 
 
 def split_steps(blocks: Blocks) -> list[list[Block]]:

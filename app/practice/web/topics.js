@@ -38,7 +38,7 @@ export function topicsPage({ catalog }) {
     const others = catalog.topics.filter((topic) => !own.includes(topic));
     const picks = [button("Tick all", () => choose(course.topics), "plain"), button("Untick all", () => choose([]), "plain")];
     lists.replaceChildren(
-      el("div", { class: "section-head" }, el("h2", {}, course.title ? `${course.title} topics` : "Topics"), picks),
+      el("div", { class: "section-head" }, el("h2", {}, course.title ? `${course.title} topics` : "Topics"), el("div", {}, picks)),
       cards(own),
       ...(others.length ? [el("h2", {}, "Beyond this course"), cards(others)] : []),
     );

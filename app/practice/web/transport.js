@@ -1,14 +1,21 @@
 // Two ways to reach the same Python: a server, or a worker in this browser.
 // Each gives `open(link)` → { html, hintCount, hints(count), ask(call, request) }, and `demo(name, request)`.
 
-export async function fetchJson(address, options) {
+async function fetched(address, options) {
   const response = await fetch(address, { cache: "no-cache", ...options }).catch(() => {
     throw new Error("The quiz could not be reached. Check your connection and try again.");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   if (response.status === 413) throw new Error("That answer is too long to check.");
   const { error } = await response.json().catch(() => ({}));
   throw new Error(error ?? `The server answered with error ${response.status}.`);
+}
+
+export const fetchJson = async (address, options) => (await fetched(address, options)).json();
+
+async function fetchGzippedJson(address) {
+  const { body } = await fetched(address);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 export function served() {
@@ -41,7 +48,7 @@ export function exported(catalog) {
     demo: (name, request) => ask(name, "", request),
     async open(link) {
       const { file } = catalog.topics.find(({ id }) => id === link.topic).forms.find(({ id }) => id === link.form);
-      if (!files.has(file)) files.set(file, await fetchJson(file));
+      if (!files.has(file)) files.set(file, await fetchGzippedJson(file));
       const { html, hints, record } = files.get(file)[link.seed];
       return {
         html,

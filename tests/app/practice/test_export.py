@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 import zipfile
@@ -48,7 +49,7 @@ def test_the_command_downloads_the_runtime_once_and_draws_different_questions(re
     assert "60 questions on 1 topic" in CliRunner().invoke(cli, command).output
     first = contents(tmp_path / "site")
     assert (tmp_path / "site/pyodide/pyodide.asm.js").read_text() == "pyodide.asm.mjs"
-    questions = json.loads((tmp_path / "site/questions/0-0.json").read_bytes())
+    questions = json.loads(gzip.decompress((tmp_path / "site/questions/0-0.bin").read_bytes()))
     assert len({question["html"] for question in questions}) == len(questions) > 1
     (release / "pyodide.mjs").unlink()
     assert CliRunner().invoke(cli, command).exit_code == 0
