@@ -153,18 +153,18 @@ class Reinforce(Problem):
         return Table([Tex("t"), *table.header[1:]], [[t, *row[1:]] for t, row in enumerate(table.rows)])
 
     def parts(self) -> list[Part]:
-        # A row of boxes, not a table of them, so that the question fits a page.
-        def entries(name: str, prompt: str, weight: int) -> Part:
-            labels = [f"{state}, {action}" for state in self.states for action in self.actions]
-            return Part.vector(name, prompt, labels, weight=weight)
+        def matrix(name: str, prompt: str, weight: int) -> Part:
+            return Part.matrix(name, prompt, self.states, self.actions, weight=weight)
 
         count = len(self.asked_returns)
-        returns = Part.vector("returns", f"The return{'s' * (count > 1)}", self.asked_returns, weight=2)
+        returns = Part.vector(
+            "returns", "The returns" if count > 1 else r"The return \(G_0\)", self.asked_returns, weight=2
+        )
         if self.logits:
-            policy = entries("policy", r"The probabilities \(\pi(a \mid s)\) before the step", 2)
-            return [returns, policy, entries("logits", r"The new logits \(\theta(s, a)\)", 4)]
-        gradient = entries("gradient", r"The gradient \(g(s, a)\)", 5)
-        return [returns, gradient, entries("changes", r"The change in each logit \(\theta(s, a)\)", 1)]
+            policy = matrix("policy", r"The probabilities \(\pi(a \mid s)\) before the step", 2)
+            return [returns, policy, matrix("logits", r"The new logits \(\theta(s, a)\)", 4)]
+        gradient = matrix("gradient", r"The gradient \(g(s, a)\)", 5)
+        return [returns, gradient, matrix("changes", "The change in each logit, new minus old", 1)]
 
     @cached_property
     def softmaxes(self) -> dict[str, Softmax]:
@@ -185,13 +185,13 @@ class Reinforce(Problem):
             inputs["policy"] = self.solution.steps.policy
         return reinforce(theta, self.episodes, carry=carry, **inputs)
 
-    def _cells(self, table: QTable) -> list[Fraction]:
-        return [table[state][action] for state in self.states for action in self.actions]
+    def _rows(self, table: QTable) -> list[list[Fraction]]:
+        return [[table[state][action] for action in self.actions] for state in self.states]
 
     def _update(self, step: PolicyGradient) -> dict[str, Any]:
         if self.logits:
-            return {"policy": self._cells(step.policy), "logits": self._cells(step.theta)}
-        return {"gradient": self._cells(step.gradient), "changes": self._cells(step.theta)}
+            return {"policy": self._rows(step.policy), "logits": self._rows(step.theta)}
+        return {"gradient": self._rows(step.gradient), "changes": self._rows(step.theta)}
 
     def _answers(self, step: PolicyGradient) -> Answers:
         return {"returns": [step.returns[e][t] for e, t in self.asked_returns.values()]} | self._update(step)
@@ -231,7 +231,7 @@ class Reinforce(Problem):
 
     def lazy_guesses(self) -> dict[str, Answers]:
         names = ("policy", "logits") if self.logits else ("gradient", "changes")
-        return {"table-copied": dict.fromkeys(names, self._cells(self.table))}
+        return {"table-copied": dict.fromkeys(names, self._rows(self.table))}
 
     def _weighted_by(self, weighting: Weighting) -> Answers | None:
         step = self._step(weighting=weighting)
