@@ -1,0 +1,87 @@
+"""The keys that a class had for one numeric part, and how easily a wrong answer lands on one of them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from operator import add
+
+Point = tuple[float, ...]
+
+_TRIALS = 2000
+"""The most made-up answers that are tried for one estimate."""
+
+
+@dataclass(eq=False)
+class Key:
+    cells: Point
+    slack: Point
+    """How far each cell may be missed."""
+    variants: set[str] = field(default_factory=set)
+    papers: set[int] = field(default_factory=set)
+
+    def accepts(self, answer: Point) -> bool:
+        for cell, slack, given in zip(self.cells, self.slack, answer, strict=True):
+            if abs(cell - given) > slack:
+                return False
+        return True
+
+
+@dataclass(frozen=True)
+class Chance:
+    """That an honest wrong answer matches some other key, under two accounts of how it went wrong."""
+
+    slipped: float
+    """It is off by as much as one of the class's wrong answers is."""
+    misread: float
+    """It is right for other numbers than those given, so it looks like any other key."""
+    floor: float
+    """The trials cannot show that anything is rarer than this."""
+
+    @property
+    def highest(self) -> float:
+        return max(self.slipped, self.misread, self.floor)
+
+
+class KeyIndex:
+    """Sorted by the cell that varies most, so that a look-up tries few keys."""
+
+    def __init__(self, keys: Iterable[Key]) -> None:
+        self._keys = list(keys)
+        columns = list(zip(*(key.cells for key in self._keys), strict=True))
+        self._at = max(range(len(columns)), key=lambda at: len(set(columns[at])))
+        self._sorted = sorted(self._keys, key=lambda key: key.cells[self._at])
+        self._values = [key.cells[self._at] for key in self._sorted]
+        self._reach = max(key.slack[self._at] for key in self._keys)
+
+    def matching(self, answer: Point, own: Key) -> list[Key]:
+        """The keys that accept the answer, less any that is as good as the student's own."""
+        return [key for key in self._accepting(answer) if not key.accepts(own.cells)]
+
+    def _accepting(self, answer: Point) -> list[Key]:
+        value = answer[self._at]
+        start = bisect_left(self._values, value - self._reach)
+        near = self._sorted[start : bisect_right(self._values, value + self._reach)]
+        return [key for key in near if key.accepts(answer)]
+
+    def chance(self, errors: Sequence[tuple[Key, Point]]) -> Chance:
+        """`errors` holds, for each wrong answer, the student's own key and how far off each cell is."""
+        slips = [
+            bool(self.matching(tuple(map(add, key.cells, error)), key))
+            for number, (own, error) in enumerate(errors)
+            for key in self._some_keys(ceil(_TRIALS / len(errors)), number)
+            if key is not own
+        ]
+        repeats = [
+            len(key.variants)
+            for key in self._keys
+            if len(key.variants) > 1 or len(self._accepting(key.cells)) > 1
+        ]
+        variants = sum(len(key.variants) for key in self._keys)
+        return Chance(
+            sum(slips) / max(len(slips), 1), sum(repeats) / variants, 1 / (len(slips) + variants + 1)
+        )
+
+    def _some_keys(self, count: int, turn: int) -> list[Key]:
+        step = ceil(len(self._keys) / count)
+        return self._keys[turn % step :: step]

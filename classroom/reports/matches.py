@@ -1,0 +1,231 @@
+"""Wrong answers that are another student's key, and how often an honest class would show the same."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb, expm1, prod
+from operator import sub
+
+from ...generator.papers import Item
+from ...generator.students import Student
+from ...graders import Cell
+from ...templates.marking import PartMarks
+from ...templates.variant import Variant
+from ..grading.results import Results, StudentResult
+from .key_index import Key, KeyIndex, Point
+
+UNUSUAL = 0.01
+"""A finding is set apart only if at most this share of honest classes would show one like it."""
+
+_FLOAT_ERROR = 1e-9
+_LARGEST = 10**100
+
+
+@dataclass(frozen=True)
+class Match:
+    question: str
+    marks: PartMarks
+    own_key: str
+    papers: frozenset[int]
+    """Those whose key it is."""
+    chance: float
+    """That an honest wrong answer to this part is someone's key."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One student's answers, to one question or several, that are the keys of one other paper."""
+
+    student: Student
+    matches: Sequence[Match]
+    others: Sequence[Student]
+    """Everyone who had all of those keys."""
+    chance: float
+    """That these wrong answers, if honest, would match any one paper."""
+    class_chance: float
+    """That an honest class with as many wrong answers would show something this unlikely."""
+
+    @property
+    def unusual(self) -> bool:
+        return self.class_chance <= UNUSUAL
+
+
+@dataclass(frozen=True)
+class Tally:
+    compared: int = 0
+    matched: int = 0
+    least: float = 0
+    """With `most`, the two estimates of how many matches chance would give."""
+    most: float = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.compared + other.compared,
+            self.matched + other.matched,
+            self.least + other.least,
+            self.most + other.most,
+        )
+
+
+@dataclass(frozen=True)
+class Matches:
+    findings: Sequence[Finding]
+    """The least likely first."""
+    tallies: Mapping[str, Tally]
+    """By question id."""
+
+    @property
+    def total(self) -> Tally:
+        return sum(self.tallies.values(), Tally())
+
+
+@dataclass(frozen=True)
+class _Wrong:
+    student: Student
+    item: Item
+    marks: PartMarks
+    cells: Point
+    own: Key
+
+
+class _Pool:
+    """One numeric part across the class."""
+
+    def __init__(self) -> None:
+        self._keys: dict[Point, Key] = {}
+        self.wrong: list[_Wrong] = []
+
+    def add_key(self, item: Item, part: str, paper: int) -> Key:
+        cells = _point(item.variant.key[part])
+        if cells not in self._keys:
+            tolerance, relative = float(item.variant.tolerance), float(item.variant.marking.relative or 0)
+            slack = tuple([max(tolerance, relative * abs(cell)) + _FLOAT_ERROR for cell in cells])
+            self._keys[cells] = Key(cells, slack)
+        key = self._keys[cells]
+        key.variants.add(item.code)
+        key.papers.add(paper)
+        return key
+
+    def compare(self) -> tuple[Tally, list[tuple[Student, Match]]]:
+        index = KeyIndex(self._keys.values())
+        chance = index.chance([(w.own, tuple(map(sub, w.cells, w.own.cells))) for w in self.wrong])
+        found = []
+        for wrong in self.wrong:
+            if keys := index.matching(wrong.cells, wrong.own):
+                papers = frozenset[int]().union(*(key.papers for key in keys))
+                own_key = wrong.item.variant.typed_key[wrong.marks.part.name]
+                match = Match(wrong.item.question.id, wrong.marks, own_key, papers, chance.highest)
+                found.append((wrong.student, match))
+        count = len(self.wrong)
+        least, most = sorted([chance.slipped, chance.misread])
+        return Tally(count, len(found), count * least, count * most), found
+
+    @property
+    def comparable(self) -> bool:
+        return bool(self.wrong) and len(self._keys) > 1
+
+
+def find_matches(results: Results) -> Matches:
+    papers = _papers(results)
+    tallies: dict[str, Tally] = {}
+    matched: dict[str, tuple[Student, list[Match]]] = {}
+    compared: Counter[str] = Counter()
+    for (question, *_), pool in _pools(papers).items():
+        if pool.comparable:
+            tally, found = pool.compare()
+            tallies[question] = tallies.get(question, Tally()) + tally
+            compared.update(wrong.student.id for wrong in pool.wrong)
+            for student, match in found:
+                matched.setdefault(student.id, (student, []))[1].append(match)
+    students_with = Counter(compared.values())
+    findings = []
+    for student, theirs in matched.values():
+        for group in _groups(theirs, len(papers)):
+            chance = _chance(group, len(papers))
+            # Every set of up to this many of one student's wrong answers was an opportunity to match.
+            sizes = range(1, len(group) + 1)
+            tries = sum(count * comb(wrong, size) for wrong, count in students_with.items() for size in sizes)
+            shared = sorted(frozenset.intersection(*(match.papers for match in group)))
+            others = [result.student for paper in shared for result in papers[paper]]
+            findings.append(Finding(student, group, others, chance, _at_least_once(chance, tries)))
+    findings.sort(key=lambda finding: (finding.class_chance, finding.chance, finding.student.id))
+    return Matches(findings, {name: tallies[name] for name in results.issued.questions if name in tallies})
+
+
+def _papers(results: Results) -> list[list[StudentResult]]:
+    """Students, grouped by the variants that they had: a version's keys go together, so it counts once."""
+    groups: dict[tuple[str, ...], list[StudentResult]] = defaultdict(list)
+    for student in results.students:
+        if codes := tuple(result.item.code for result in student.questions.values() if result.item):
+            groups[codes].append(student)
+    return list(groups.values())
+
+
+def _pools(papers: Sequence[Sequence[StudentResult]]) -> dict[tuple[str, str, int], _Pool]:
+    pools: dict[tuple[str, str, int], _Pool] = defaultdict(_Pool)
+    for paper, students in enumerate(papers):
+        for student in students:
+            for item, marks, settled in _numeric_parts(student):
+                pool = pools[item.question.id, marks.part.name, len(marks.part.labels)]
+                own = pool.add_key(item, marks.part.name, paper)
+                if settled and _is_unexplained(item.variant, marks):
+                    pool.wrong.append(_Wrong(student.student, item, marks, _point(marks.cells), own))
+    return pools
+
+
+def _numeric_parts(student: StudentResult) -> Iterator[tuple[Item, PartMarks, bool]]:
+    for result in student.questions.values():
+        if result.item and result.state != "void":
+            for part in result.parts.values():
+                if part.marks.part.numeric:
+                    yield result.item, part.marks, not part.pending
+
+
+def _is_unexplained(variant: Variant, marks: PartMarks) -> bool:
+    """Whether it is wrong and complete, and no known mistake, lazy guess or single slip among cells."""
+    name, outcomes = marks.part.name, marks.outcomes
+    wrong = outcomes.count("wrong")
+    if not wrong or wrong == 1 < len(outcomes) or "empty" in outcomes or marks.mistakes:
+        return False
+    guesses = (sheet[name] for sheet in variant.lazy_sheets.values() if name in sheet)
+    return not any(all(map(variant.graders[name].accepts, guess, marks.cells)) for guess in guesses)
+
+
+def _point(cells: Sequence[Cell | None]) -> Point:
+    return tuple([_float(cell) for cell in cells if isinstance(cell, Fraction)])
+
+
+def _float(value: Fraction) -> float:
+    try:
+        return value.numerator / value.denominator
+    except OverflowError:
+        return _LARGEST
+
+
+def _groups(matches: Sequence[Match], papers: int) -> Iterator[list[Match]]:
+    """One student's matches, gathered by the paper that they point to, the least likely group first."""
+    left = sorted(matches, key=lambda match: -match.chance)
+    while left:
+        holders = Counter(paper for match in left for paper in match.papers) if len(left) > 1 else Counter()
+        # Parts of a question rest on the same numbers, so only its least likely part counts.
+        candidates = [
+            list({match.question: match for match in left if paper in match.papers}.values())
+            for paper, count in holders.items()
+            if count > 1
+        ]
+        group = min([*candidates, left[-1:]], key=lambda group: _chance(group, papers))
+        yield sorted(group, key=matches.index)
+        questions = {match.question for match in group}
+        left = [match for match in left if match.question not in questions]
+
+
+def _chance(group: Sequence[Match], papers: int) -> float:
+    """Each answer must match some key; then, as questions are dealt apart, one paper must hold them all."""
+    others = papers - 1
+    same_paper = others * prod(len(match.papers) / others for match in group)
+    return prod(match.chance for match in group) * min(1, same_paper)
+
+
+def _at_least_once(chance: float, tries: int) -> float:
+    return max(chance, -expm1(-chance * tries))

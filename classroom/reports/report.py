@@ -1,0 +1,27 @@
+"""One page on the whole class, for the staff."""
+
+from collections import Counter
+from pathlib import Path
+
+from ..grading.results import Results
+from .matches import UNUSUAL, find_matches
+from .pages import write_page
+from .summary import FEWEST_TO_CORRELATE, common_mistakes, question_figures, spread
+
+
+def write_report(results: Results, folder: Path) -> None:
+    write_page(
+        folder / "report.html",
+        "report",
+        f"{results.exam.title}: class report",
+        mock=results.mock,
+        exam=results.exam,
+        out_of=results.out_of,
+        states=Counter(student.state for student in results.students),
+        spread=spread(results),
+        questions=question_figures(results),
+        fewest=FEWEST_TO_CORRELATE,
+        mistakes=common_mistakes(results),
+        matches=find_matches(results),
+        unusual=UNUSUAL,
+    )
