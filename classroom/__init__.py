@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .building import build as build
+    from .canvas.posting import post as post
+    from .canvas.pulling import pull as pull
+    from .canvas.pushing import push as push
     from .entry_sheets import sheet as sheet
     from .grading.checking import check as check
     from .grading.run import grade as grade
@@ -16,6 +19,9 @@ if TYPE_CHECKING:
 # Loaded on first use, so that each command pays only for its own imports.
 _MODULE_OF = {
     "build": "building",
+    "push": "canvas.pushing",
+    "pull": "canvas.pulling",
+    "post": "canvas.posting",
     "check": "grading.checking",
     "grade": "grading.run",
     "score": "grading.run",

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from ...templates.errors import InputError
 from ..tables import read_sheets
-from . import plain, tophat
+from . import canvas, plain, tophat
 from .records import Context, Layout, Response
 
-LAYOUTS: tuple[Layout, ...] = (tophat.read, plain.read)
+LAYOUTS: tuple[Layout, ...] = (canvas.read, tophat.read, plain.read)
 """Tried in order, so the most particular comes first and `plain` last."""
 
 

@@ -1,0 +1,1 @@
+"""Scores for Canvas's gradebook, and the Canvas API."""

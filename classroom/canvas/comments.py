@@ -1,0 +1,70 @@
+"""What a student is told in Canvas: their marks, and the solutions only if those are asked for."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from ..grading.results import QuestionResult, StudentResult, points_text
+
+_MAX_CHARACTERS = 60_000
+"""Canvas refuses a comment from 65,536."""
+_MARKS_ONLY = re.compile(r"Marks: [\d.]+ of [\d.]+(?:\s+By part:(?: \S+ [\d.]+ of [\d.]+;?)+)?")
+
+
+def question_comment(result: QuestionResult, *, solutions: bool) -> str:
+    return _safe("\n".join([f"Marks: {_marks(result)}", *_details(result, solutions)]))
+
+
+def total_comment(title: str, result: StudentResult, *, solutions: bool) -> str:
+    """Empty for a student who gave no responses."""
+    if not result.questions:
+        return ""
+    lines = [f"{title}: {points_text(result.total)} of {points_text(result.out_of)}"]
+    for name, question in result.questions.items():
+        lines += [f"{name}: {_marks(question)}", *_details(question, solutions)]
+    return _safe("\n".join(lines))
+
+
+def is_marks_only(comment: str) -> bool:
+    """Whether a question's comment is one of ours, with nothing that a person has added."""
+    return bool(_MARKS_ONLY.fullmatch(comment))
+
+
+def is_latest(comment: str, title: str, comments: list[str]) -> bool:
+    """Whether it is the last of ours among `comments`, which are in the order that they were made."""
+    ours = [text for text in map(gist, comments) if text.startswith(gist(_safe(f"{title}:")))]
+    return ours[-1:] == [gist(comment)]
+
+
+def gist(comment: str) -> str:
+    """What is left of it whether or not Canvas has made it HTML."""
+    return "".join(unescape(re.sub(r"</?\w+ ?/?>", "", comment)).split())
+
+
+def _marks(result: QuestionResult) -> str:
+    if result.question.void == "remove":
+        return "withdrawn, so it does not count"
+    remark = {"void": " (withdrawn, so everyone gets its points)", "missing": " (no answer)"}
+    return f"{points_text(result.points)} of {points_text(result.out_of)}{remark.get(result.state, '')}"
+
+
+def _details(result: QuestionResult, solutions: bool) -> Iterator[str]:
+    if result.state != "graded" or result.item is None:
+        return
+    if len(result.parts) > 1:
+        parts = (
+            f"{name} {points_text(p.points)} of {points_text(p.out_of)}" for name, p in result.parts.items()
+        )
+        yield f"By part: {'; '.join(parts)}"
+    if solutions:
+        from ...generator.document import markdown_blocks, solution_blocks
+        from ...generator.document.text import to_text
+
+        messages = (mistake.message for part in result.parts.values() for mistake in part.marks.mistakes)
+        yield from (to_text(markdown_blocks(message)) for message in dict.fromkeys(messages))
+        yield f"Solution of variant {result.item.code}:\n{to_text(solution_blocks(result.item.variant))}\n"
+
+
+def _safe(text: str) -> str:
+    """Canvas may take <x for the start of a tag."""
+    return re.sub(r"<(?=[\w/!?])", "< ", text)[:_MAX_CHARACTERS].strip()

@@ -1,0 +1,61 @@
+"""canvas-differences.csv: where our score is not Canvas's provisional one, and why."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+from ...generator.spreadsheet import csv_bytes
+from ..grading.results import QuestionResult, Results, points_text
+from ..responses.canvas import CanvasRecord
+from .totals import canvas_records
+
+DIFFERENCES = "canvas-differences.csv"
+_HEADER = ("student", "name", "attempt", "question", "code", "answer", "canvas", "bellmark", "why")
+_CANVAS_ROUNDING = Fraction(1, 100)
+
+
+def write_differences(results: Results, folder: Path) -> Iterator[str]:
+    compared = [
+        (result, result.questions[name], record)
+        for result in results.students
+        for name, record in canvas_records(result).items()
+        if result.questions[name].state != "pending"
+    ]
+    rows: list[list[object]] = []
+    lower = 0
+    for result, question, record in compared:
+        gain = (question.points or 0) - (record.score or 0)
+        if abs(gain) >= _CANVAS_ROUNDING:
+            lower += gain < 0
+            who = [result.student.id, result.student.name, result.attempt or ""]
+            what = [question.question.id, question.item and question.item.code]
+            typed = "\n".join(part.typed for part in question.parts.values())
+            points = [points_text(record.score), points_text(question.points)]
+            rows.append([*who, *what, typed, *points, _why(question, record, gain > 0)])
+    if compared:
+        (folder / DIFFERENCES).write_bytes(csv_bytes([_HEADER, *rows]))
+    if rows:
+        yield (
+            f"Answers that score otherwise than in Canvas: {len(rows) - lower} higher and {lower} lower. "
+            f"They are in {DIFFERENCES}."
+        )
+
+
+def _why(question: QuestionResult, record: CanvasRecord, higher: bool) -> str:
+    parts = question.parts.values()
+    if question.state == "void":
+        return "the question is voided"
+    if any(part.decision for part in parts):
+        return "a person decided it"
+    if record.kind == "essay_question":
+        return "Canvas does not mark an essay"
+    if higher and any("follows" in part.marks.outcomes for part in parts):
+        return "follow-through"
+    credited = question.question.marking.mistake_credit
+    if higher and any(credited.get(mistake.name) for part in parts for mistake in part.marks.mistakes):
+        return "credit for a known mistake"
+    if record.kind == "multiple_answers_question" and not higher:
+        return "Canvas gives part marks for some of the right ticks"
+    if higher and record.kind == "fill_in_multiple_blanks_question":
+        return "a spelling that Canvas does not list, or other weights, points or tolerance"
+    return "other weights, points or tolerance, or a score edited in Canvas"

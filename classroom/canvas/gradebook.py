@@ -1,0 +1,46 @@
+"""canvas-gradebook.csv, for Grades > Import in Canvas."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...generator.spreadsheet import csv_bytes
+from ...generator.students import Student
+from ..grading.results import Results, points_text
+from ..grading.scripts import listing
+from ..tables import tidy
+from .totals import gradebook_entry, other_points
+
+GRADEBOOK = "canvas-gradebook.csv"
+_LEADING = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+_LIKE_A_TOTAL = re.compile(r"(Current|Final|Override|Unposted) (?=Score|Points|Grade|Status)", re.IGNORECASE)
+
+
+def write_gradebook(results: Results, folder: Path) -> Iterator[str]:
+    """A student with no final score gets no row, since an empty cell would blank their grade."""
+    entries = [(result.student, entry) for result in results.students if (entry := gradebook_entry(result))]
+    rows = [_row(student, entry) for student, entry in entries if _is_identified(student)]
+    if results.mock or not rows:
+        return
+    wanted = tidy(results.exam.canvas.assignment or results.exam.title) or "Exam"
+    title = _LIKE_A_TOTAL.sub(r"\1-", wanted)
+    # What the quiz's other questions are out of is not known, and the row is optional.
+    has_others = any(other_points(result) is not None for result in results.students)
+    possible = [] if has_others else [["    Points Possible", "", "", "", "", points_text(results.out_of)]]
+    (folder / GRADEBOOK).write_bytes(csv_bytes([[*_LEADING, title], *possible, *rows]))
+    if title != wanted:
+        yield (
+            f"Canvas drops a column named like “{wanted}”, so in {GRADEBOOK} it is “{title}”. "
+            "When you import it, choose the assignment that it stands for."
+        )
+    if unidentified := [student.id for student, _ in entries if not _is_identified(student)]:
+        yield f"Not in {GRADEBOOK}, for want of a Canvas id, SIS id or login: {listing(unidentified)}."
+
+
+def _is_identified(student: Student) -> bool:
+    return bool(student.canvas_id or student.sis_id or student.login)
+
+
+def _row(student: Student, entry: str) -> list[str]:
+    section = student.columns.get("section", "")
+    return [student.name or student.id, student.canvas_id, student.sis_id, student.login, section, entry]

@@ -1,0 +1,136 @@
+"""What `post` wants one student to have in Canvas, and whether someone has edited what is there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...generator.students import Student
+from ..grading.results import StudentResult, points_text
+from .comments import gist, is_latest, is_marks_only, question_comment, total_comment
+from .record import Left, digest
+from .submissions import Attempt, Submission, added, same
+from .totals import EXCUSED, canvas_records, gradebook_entry
+
+_TOTAL = "total"
+_COMMENT = "comment "
+
+
+class Unpostable(Exception):
+    """Its message says why the student is left out."""
+
+
+@dataclass(frozen=True)
+class Update:
+    student: Student
+    user: str
+    """Canvas's id."""
+    before: str
+    total: str
+    comment: str = ""
+    """On the whole submission."""
+    attempt: int = 0
+    """The Classic attempt that takes `points` and `comments`; 0 where only the total is posted."""
+    points: Mapping[str, str] = field(default_factory=dict)
+    """By Canvas's question id."""
+    comments: Mapping[str, str] = field(default_factory=dict)
+
+    def has_questions(self, now: Submission) -> bool:
+        held = now.attempts.get(self.attempt) or Attempt({}, {}, "")
+        return all(same(held.points.get(id, ""), points) for id, points in self.points.items()) and all(
+            gist(held.comments.get(id, "")) == gist(comment) for id, comment in self.comments.items()
+        )
+
+    def has_comment(self, now: Submission, title: str) -> bool:
+        return not self.comment or is_latest(self.comment, title, now.comments)
+
+    def is_done(self, now: Submission, title: str) -> bool:
+        return same(now.total, self.total) and self.has_questions(now) and self.has_comment(now, title)
+
+
+def total_update(result: StudentResult, user: str, now: Submission, title: str, solutions: bool) -> Update:
+    comment = total_comment(title, result, solutions=solutions)
+    return Update(result.student, user, now.total, gradebook_entry(result), comment)
+
+
+def question_update(result: StudentResult, user: str, now: Submission, left: Left, solutions: bool) -> Update:
+    ours = {record.question_id: result.questions[name] for name, record in canvas_records(result).items()}
+    fitting = [
+        n
+        for n, held in now.attempts.items()
+        if ours.keys() <= held.points.keys() and result.attempt in (0, n)
+    ]
+    if not fitting:
+        raise Unpostable(
+            "this quiz does not hold the attempt that was graded; are the responses from another?"
+        )
+    if len(fitting) > 1:
+        raise Unpostable("the responses do not say which attempt they are; use `canvas pull`")
+    (number,) = fitting
+    held = now.attempts[number]
+    others = [points for id, points in held.points.items() if id not in ours]
+    comments = {
+        id: question_comment(question, solutions=solutions)
+        for id, question in ours.items()
+        # A question has room for one comment, so a person's is not replaced.
+        if not held.comments[id]
+        or is_marks_only(held.comments[id])
+        or _mark(held.comments[id]) in left.get(f"{_COMMENT}{number}/{id}", ())
+    }
+    points = {id: points_text(question.points) or "0" for id, question in ours.items()}
+    total = added([points_text(result.total), *others])
+    return Update(result.student, user, now.total, total, "", number, points, comments)
+
+
+def was_edited(update: Update, result: StudentResult, now: Submission, left: Left) -> bool:
+    """Since the last post or, before the first, by a person rather than by the quiz."""
+    total_is_ours = any(same(now.total, total) for total in left.get(_TOTAL, ()))
+    if not update.attempt:
+        typed_in = now.total == EXCUSED or (now.by_person and now.total != "")
+        return not same(now.total, update.total) and (not total_is_ours if left else typed_in)
+    # Points for the quiz's other questions, and a new attempt, change the total with no edit of ours.
+    follows_questions = not any(held.is_adjusted for held in now.attempts.values()) and any(
+        same(now.total, held.score) for held in now.attempts.values()
+    )
+    if not (total_is_ours or follows_questions or same(now.total, update.total)):
+        return True
+    exported = {
+        f"{update.attempt}/{r.question_id}": [points_text(r.score)] for r in canvas_records(result).values()
+    }
+    wanted = {f"{update.attempt}/{id}": points for id, points in update.points.items()}
+    return any(
+        points and not any(same(points, known) for known in (*expected, wanted.get(place, "")))
+        for place, points in _question_points(update, now).items()
+        if (expected := left.get(place) or exported.get(place))
+    )
+
+
+def as_left(update: Update, now: Submission) -> Left:
+    """For the record, once Canvas has what was wanted."""
+    comments = {f"{_COMMENT}{update.attempt}/{id}": [_mark(text)] for id, text in update.comments.items()}
+    points = {place: [points] for place, points in _question_points(update, now).items() if points}
+    return {_TOTAL: [now.total], **points, **comments}
+
+
+def while_posting(update: Update, now: Submission, left: Left) -> Left:
+    """For the record: all that Canvas might hold if the post is cut off at any request."""
+    during = {f"{update.attempt}/{id}": [points] for id, points in update.points.items()}
+    during[_TOTAL] = [update.total]
+    if update.attempt:
+        own = added({**now.attempts[update.attempt].points, **update.points}.values())
+        during[_TOTAL] += [own, *(held.score for held in now.attempts.values())]
+    stages = (left, as_left(update, now), during)
+    places = {place for stage in stages for place in stage}
+    return {place: sorted({value for stage in stages for value in stage.get(place, ())}) for place in places}
+
+
+def _question_points(update: Update, now: Submission) -> dict[str, str]:
+    """Those that an update could undo: its own, and other attempts', which could be the highest."""
+    return {
+        f"{number}/{id}": points
+        for number, held in (now.attempts.items() if update.attempt else ())
+        for id, points in held.points.items()
+        if number != update.attempt or id in update.points
+    }
+
+
+def _mark(comment: str) -> str:
+    return digest(gist(comment).encode())

@@ -1,0 +1,200 @@
+"""Canvas's Student Analysis, from Classic Quizzes or New Quizzes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...generator.canvas_items import QuestionType, code_in, type_in
+from ...generator.papers import Item
+from ...generator.students import Student
+from ...templates.errors import InputError
+from ..matching import is_rounded_id
+from ..tables import Row, Sheet, column_letters, header_key, tidy
+from .canvas_cells import read_cell
+from .canvas_report import Block, Engine, Report, Sitting, reports
+from .records import Context, LmsRecord, Respondent, Response
+
+_POINTS = re.compile(r"-?\d{1,9}(?:[.,]\d{1,30})?")
+_NOT_DRAWN, _PERHAPS_NOT_DRAWN = "notshown", "notattempted"
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class CanvasRecord(LmsRecord):
+    """Only Classic has a `question_id` under which a score can be posted."""
+
+    engine: Engine = "classic"
+    kind: QuestionType = "essay_question"
+    other_points: Fraction | None = None
+    """What Canvas gave this attempt for questions that are not the exam's; None if the quiz has none."""
+    last_attempt: int = 0
+    """The student's latest in the report."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Ours:
+    block: Block
+    item: Item
+    kind: QuestionType
+
+
+def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
+    found = reports(sheets)
+    return (
+        [response for report in found for response in _Reader(report, context).responses()] if found else None
+    )
+
+
+class _Reader:
+    def __init__(self, report: Report, context: Context) -> None:
+        self._report, self._context = report, context
+        issued = context.issued
+        self._practice = {
+            code
+            for paper in issued.lock.papers.values()
+            if paper.kind == "practice"
+            for code in paper.variants.values()
+        }
+        self._ours: dict[str, list[_Ours]] = defaultdict(list)
+        self._others: list[Block] = []
+        for block in report.blocks:
+            code = code_in(block.stem) or ""
+            variant = issued.lock.variants.get(code)
+            if variant and variant.question in issued.questions and code not in self._practice:
+                item = issued.item(code)
+                self._ours[variant.question].append(_Ours(block, item, self._kind(block, item)))
+            else:
+                self._others.append(block)
+        self._by_canvas_id = {s.canvas_id: s.id for s in issued.lock.students.values() if s.canvas_id}
+        self._last_attempt = {
+            s.student.id: s.attempt for s in sorted(report.sittings, key=lambda s: s.attempt)
+        }
+
+    def responses(self) -> Iterator[Response]:
+        sittings, place = self._report.sittings, self._report.header.source
+        if not sittings:
+            return
+        if not self._ours:
+            raise InputError(
+                f"{place}: this Student Analysis has no question of {self._context.issued.exam.path}; "
+                f"is it another quiz's? It has {self._naming(self._others)}."
+            )
+        if self._others:
+            self._context.note(
+                f"{place}: these are not this exam's questions, so they are not in scores.csv, and totals "
+                f"for Canvas keep the points that Canvas gave them: {self._naming(self._others)}."
+            )
+        if self._context.issued.exam.canvas.attempts > 1 and not sittings[0].attempt:
+            self._context.note(
+                f"{place}: has only the attempt that Canvas kept; `canvas pull` fetches them all."
+            )
+        for sitting in sittings:
+            yield from self._attempt(sitting)
+
+    def _kind(self, block: Block, item: Item) -> QuestionType:
+        # New Quizzes may shorten the stem, which is what marks an essay.
+        rows = (sitting.row for sitting in self._report.sittings) if self._report.engine == "new" else ()
+        is_essay = any(header_key(row.cell(block.new_type)) == "essay" for row in rows)
+        return "essay_question" if is_essay else type_in(block.stem, item)
+
+    def _naming(self, blocks: Sequence[Block]) -> str:
+        names = [
+            f"column {column_letters(block.answer)} ({self._what(block)})" for block in blocks[:_MOST_NAMED]
+        ]
+        return ", ".join(names) + (
+            f" and {len(blocks) - _MOST_NAMED} more" if len(blocks) > _MOST_NAMED else ""
+        )
+
+    def _what(self, block: Block) -> str:
+        code = code_in(block.stem)
+        if code is None:
+            return f"“{tidy(block.stem)[:50]}”"
+        if code in self._practice:
+            return f"the code {code}, of the practice quiz"
+        if variant := self._context.issued.lock.variants.get(code):
+            return f"{variant.question}, which is no longer in the exam file"
+        return f"the code {code}, of another exam"
+
+    def _attempt(self, sitting: Sitting) -> Iterator[Response]:
+        row = sitting.row
+        common = Response(self._who(sitting.student), row.place(), attempt=sitting.attempt)
+        drawn = {name: self._drawn(row, variants) for name, variants in self._ours.items()}
+        other_points = sum((_points(row, block) or Fraction(0) for block in self._others), Fraction(0))
+        record = CanvasRecord(
+            engine=self._report.engine,
+            other_points=other_points if self._others else None,
+            last_attempt=self._last_attempt[sitting.student.id],
+        )
+        for ours in (ours for variants in drawn.values() for ours in variants):
+            block, points = ours.block, _points(row, ours.block)
+            reply = read_cell(
+                record.engine, ours.item, ours.kind, row.cell(block.answer), credited=bool(points)
+            )
+            yield replace(
+                common,
+                place=row.place(block.answer),
+                code=ours.item.code,
+                text=reply.text,
+                boxes=reply.boxes,
+                doubt=reply.doubt,
+                lms=replace(record, question_id=block.classic_id, score=points, kind=ours.kind),
+            )
+        if not any(drawn.values()):
+            # The attempt counts even if it shows no variant. A blank answer to no question says so.
+            yield replace(common, question="(none)")
+        yield from self._misplaced(row, common, {name for name, variants in drawn.items() if variants})
+
+    def _who(self, listed: Student) -> Respondent:
+        if is_rounded_id(listed.sis_id):
+            listed = replace(listed, sis_id="")
+        if listed.sis_id and not listed.canvas_id:
+            listed = replace(listed, id=listed.sis_id)
+        # One student's Canvas id can be another's student number, so a known Canvas id is used alone.
+        known = self._by_canvas_id.get(listed.canvas_id)
+        identifiers = (known,) if known else tuple(dict.fromkeys(filter(None, (listed.id, listed.sis_id))))
+        return Respondent(identifiers, listed.name, listed)
+
+    def _drawn(self, row: Row, variants: Sequence[_Ours]) -> list[_Ours]:
+        """Which variant of one question the student had; none if it was not drawn or that cannot be told."""
+        if answered := [ours for ours in variants if row.cell(ours.block.answer).strip()]:
+            return answered
+        scored = [ours for ours in variants if row.cell(ours.block.points).strip()]
+        if self._report.engine == "classic":
+            return scored[:1]
+        status = {ours.block: header_key(row.cell(ours.block.new_status)) for ours in variants}
+        shown = [ours for ours in variants if status[ours.block] not in (_NOT_DRAWN, "")]
+        seen = [ours for ours in shown if status[ours.block] != _PERHAPS_NOT_DRAWN]
+        shown_and_scored = [ours for ours in scored if status[ours.block] != _NOT_DRAWN]
+        return next((fitting for fitting in (seen, shown_and_scored, shown) if len(fitting) == 1), [])
+
+    def _misplaced(self, row: Row, common: Response, drawn: set[str]) -> Iterator[Response]:
+        """Answers under a lost or unknown code, if a question is lacking, lest it simply score 0."""
+        issued = self._context.issued
+        asked = [q for q in issued.exam.questions if not q.void and q.id in issued.lock.recipes]
+        lacking = {
+            q.id
+            for q in asked
+            if q.id not in drawn
+            and (
+                not q.group
+                or sum(o.group == q.group and o.id in drawn for o in issued.exam.questions)
+                < issued.exam.pick[q.group]
+            )
+        }
+        for block in self._others if lacking else ():
+            code, text = code_in(block.stem), row.cell(block.answer)
+            # A question that everyone was given is not one of a pool of variants.
+            if text.strip() and (code or not self._was_given_to_all(block)):
+                yield replace(
+                    common, place=row.place(block.answer), question=code or tidy(block.stem)[:50], text=text
+                )
+
+    def _was_given_to_all(self, block: Block) -> bool:
+        return all(sitting.row.cell(block.points).strip() for sitting in self._report.sittings)
+
+
+def _points(row: Row, block: Block) -> Fraction | None:
+    text = tidy(row.cell(block.points))
+    return Fraction(text.replace(",", ".")) if _POINTS.fullmatch(text) else None
