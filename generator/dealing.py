@@ -119,8 +119,14 @@ class Dealer:
             except (BadKey, SolverError) as error:
                 raise InputError(str(error)) from error
 
-    def deal(self, rng: Rng, unlike: Container[str] = ()) -> Variant:
-        """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`."""
+    def deal(self, rng: Rng, unlike: Container[str] = (), subjects: frozenset[str] = frozenset()) -> Variant:
+        """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`.
+
+        It avoids `subjects`, those of the paper's other questions, if it can.
+        """
+        apart = (v for v in islice(self._unused(rng), _PATIENCE) if not v.problem.subjects() & subjects)
+        if subjects and (variant := next(apart, None)):
+            return self._counted(variant)
         return self.deal_unused(rng) or self._counted(self._least_used(rng, unlike))
 
     def deal_unused(self, rng: Rng) -> Variant | None:

@@ -149,7 +149,9 @@ def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], pro
         if paper.kind == "practice":
             variant = None if question.template.is_own_content() else dealer.deal_unused(rng)
         else:
-            variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()))
+            others = issued.paper(paper).items if dealer.standard.example.problem.subjects() else ()
+            subjects = frozenset[str]().union(*(item.variant.problem.subjects() for item in others))
+            variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()), subjects)
         if variant:
             code = paper.variants[question.id] = new_code(Rng("code", *labels), lock)
             issued.add(code, question, variant, dealer.standard.waived)

@@ -4,7 +4,7 @@ The class is the template. An instance is one set of numbers, with each paramete
 """
 
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -106,7 +106,8 @@ class Mistake:
     name: str
     message: str
     """Plain text for the student. γ is replaced by the course's symbol."""
-    answers: Callable[[Any], Answers | None]
+    answers: Callable[[Any], Answers | None] | None = None
+    """The method that was declared with it."""
 
 
 def mistake(message: str) -> Callable[[Callable[[Any], Answers | None]], Mistake]:
@@ -193,6 +194,20 @@ class Problem:
     def lazy_guesses(self) -> Mapping[str, Answers]:
         """Further answers that take no work, by name."""
         return {}
+
+    def known_mistakes(self) -> Iterator[tuple[Mistake, Answers]]:
+        """Each mistake that applies, with the answers it leads to. Override it if they depend on the draw."""
+        for declared in self.mistakes.values():
+            if declared.answers and (answers := declared.answers(self)) is not None:
+                yield declared, answers
+
+    def other_honest_answers(self, decimals: int) -> Iterable[Answers]:
+        """Where right work that is rounded in other places than the solver's steps can end up."""
+        return ()
+
+    def subjects(self) -> frozenset[str]:
+        """What it gives away. Two questions that share a subject are kept off one paper."""
+        return frozenset()
 
     def flaws(self) -> Iterable[str]:
         """Names of the template's own rules that these numbers break, such as "tie"."""

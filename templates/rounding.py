@@ -16,6 +16,13 @@ def rounded(value: Fraction, decimals: int) -> Fraction:
     return Fraction(units if value.numerator > 0 else -units, scale)
 
 
+def roundings(value: Fraction, decimals: int) -> list[Fraction]:
+    """The value to the places asked. A half can go either way."""
+    nearest = rounded(value, decimals)
+    is_half = (value * 10**decimals).denominator == 2
+    return [nearest, 2 * value - nearest] if is_half else [nearest]
+
+
 def round_up(value: Fraction, decimals: int) -> Fraction:
     return Fraction(ceil(value * 10**decimals), 10**decimals)
 

@@ -81,11 +81,10 @@ class Variant:
     @cached_property
     def honest_sheets(self) -> list[Sheet]:
         """Right work that was rounded at the end, or at every step."""
-        worked = [
-            self.sheet(self.problem.solve(carry).answers)
-            for carry in honest_carries(self.steps, self.decimals)
-        ]
-        return [self.round(sheet) for sheet in (self.key, *worked)]
+        problem = self.problem
+        worked = [problem.solve(carry).answers for carry in honest_carries(self.steps, self.decimals)]
+        worked += problem.other_honest_answers(self.decimals)
+        return [self.round({**self.key, **self.sheet(answers)}) for answers in ({}, *worked)]
 
     @property
     def asked_tolerance(self) -> Fraction:
@@ -144,9 +143,8 @@ class Variant:
 
     def mistake_sheets(self) -> Iterator[tuple[Mistake, Sheet]]:
         """Each known mistake that applies, with the whole answer that it leads to."""
-        for mistake in self.problem.mistakes.values():
-            if (answers := mistake.answers(self.problem)) is not None:
-                yield mistake, {**self.key, **self.sheet(answers)}
+        for mistake, answers in self.problem.known_mistakes():
+            yield mistake, {**self.key, **self.sheet(answers)}
 
     def explain(self, mistake: Mistake) -> str:
         return mistake.message.replace("γ", _DISCOUNT_SYMBOLS[self.problem.conventions.discount_symbol])

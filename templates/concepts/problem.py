@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from .. import Answers, Between, Carry, InputError, Part, Problem, Rng, Solution, drawn, option
 from ..errors import located, unknown
@@ -67,15 +67,6 @@ class Concepts(Problem):
             f"these topics have fewer than {self.count} unrelated ideas; add a topic or lower count"
         )
 
-    def __init__(self, *arguments: Any, **named: Any) -> None:
-        super().__init__(*arguments, **named)
-        with located("statements"):
-            for name in self.statements:
-                if name not in bank.statements():
-                    raise unknown("statement", name, bank.statements())
-        # The known mistakes are those of the statements drawn, so they belong to the instance.
-        self.__dict__["mistakes"] = self._misconceptions()
-
     def check(self) -> None:
         known = bank.statements()
         for idea in self.exclude:
@@ -83,6 +74,9 @@ class Concepts(Problem):
                 with located("exclude"):
                     raise unknown("idea", idea, {statement.idea for statement in known.values()})
         with located("statements"):
+            for name in self.statements:
+                if name not in known:
+                    raise unknown("statement", name, known)
             if len(set(self.statements)) < len(self.statements):
                 raise InputError("one is listed twice")
             if self.ask != "all-true" and len(self.right) != 1:
@@ -120,17 +114,15 @@ class Concepts(Problem):
     def exemptions(self) -> dict[str, str]:
         return {"distinct-keys": "a choice among a few statements has few possible keys"}
 
-    def _misconceptions(self) -> dict[str, Mistake]:
-        """For each false statement, a mistake for every answer that takes it to be true."""
+    def subjects(self) -> frozenset[str]:
+        return frozenset().union(*(statement.hints for statement in self.lettered.values()))
+
+    def known_mistakes(self) -> Iterator[tuple[Mistake, Answers]]:
+        """Each false statement is a misconception, shown by every answer that takes it to be true."""
         sizes = range(1, len(self.lettered) + 1) if self.ask == "all-true" else [1]
         answers = [ticked for size in sizes for ticked in combinations(self.lettered, size)]
-        return {
-            f"{letter} in {ticked}": Mistake(
-                statement.idea,
-                f"“{statement.text}” is false. {statement.reason}",
-                lambda _problem, ticked=ticked: {"answer": ticked},
-            )
-            for letter, statement in self.lettered.items()
-            for ticked in answers
-            if not statement.true and (letter in ticked) != (self.ask == "one-false")
-        }
+        for letter, statement in self.lettered.items():
+            if not statement.true:
+                mistake = Mistake(statement.idea, f"“{statement.text}” is false. {statement.reason}")
+                believed = (ticked for ticked in answers if (letter in ticked) != (self.ask == "one-false"))
+                yield from ((mistake, {"answer": ticked}) for ticked in believed)

@@ -27,7 +27,6 @@ from .. import (
     one_of,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for
 from ..logs import log_table, q_table
 from ..markup import number_text
 from ..rounding import rounded
@@ -209,22 +208,16 @@ class Reinforce(Problem):
     def flaws(self) -> Iterator[str]:
         if not all(step.weight for steps in self.solution.steps.scores for step in steps):
             yield "step-without-weight"
-        habits = product((exact, partial(rounded, decimals=self.decimals())), repeat=2)
-        if self.logits and not all(self._passes(*habit) for habit in habits):
-            yield PARTIAL_ROUNDING
 
-    def _passes(self, at_exponential: Carry, at_probability: Carry) -> bool:
-        policy = {}
-        for state, softmax in self.softmaxes.items():
-            weights = {action: at_exponential(weight) for action, weight in softmax.weights.items()}
-            policy[state] = {a: at_probability(w / sum(weights.values())) for a, w in weights.items()}
-        key, worked = self.solution.steps, self._step(policy=policy)
-        return all(
-            passes_for(right[state][action], found[state][action], self.decimals())
-            for right, found in ((key.policy, worked.policy), (key.theta, worked.theta))
-            for state in self.states
-            for action in self.actions
-        )
+    def other_honest_answers(self, decimals: int) -> Iterator[Answers]:
+        """With the exponentials rounded, the probabilities rounded, or both."""
+        habits = product((exact, partial(rounded, decimals=decimals)), repeat=2)
+        for at_exponential, at_probability in habits if self.logits else ():
+            policy = {}
+            for state, softmax in self.softmaxes.items():
+                weights = {action: at_exponential(weight) for action, weight in softmax.weights.items()}
+                policy[state] = {a: at_probability(w / sum(weights.values())) for a, w in weights.items()}
+            yield self._update(self._step(policy=policy))
 
     def reward_values(self) -> list[Fraction]:
         return [row.reward for row in self.log]

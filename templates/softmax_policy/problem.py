@@ -23,7 +23,7 @@ from .. import (
     mistake,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for, roundings
+from ..rounding import roundings
 
 MAX_EXPONENT_GAP = 50
 _LARGEST_PLAIN_EXPONENT = 10
@@ -127,16 +127,11 @@ class SoftmaxPolicy(Problem):
             return {}
         return {"by-hand": "the weights are irrational and need a calculator"}
 
-    def flaws(self) -> Iterator[str]:
+    def other_honest_answers(self, decimals: int) -> Iterator[Answers]:
         # Many students subtract the highest value first, which leaves smaller weights to round.
-        key, places = self.solution.steps.probabilities.values(), self.decimals()
         shifted = self._softmax(max(self.q.values())).weights.values()
-        if not all(
-            passes_for(right, weight / sum(weights), places)
-            for weights in product(*(roundings(weight, places) for weight in shifted))
-            for right, weight in zip(key, weights, strict=True)
-        ):
-            yield PARTIAL_ROUNDING
+        for weights in product(*(roundings(weight, decimals) for weight in shifted)):
+            yield {"probabilities": [weight / sum(weights) for weight in weights]}
 
     def reward_values(self) -> list[Fraction]:
         return list(self.q.values())

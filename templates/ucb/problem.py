@@ -24,7 +24,7 @@ from .. import (
     mistake,
     option,
 )
-from ..calculator import PARTIAL_ROUNDING, passes_for, roundings
+from ..rounding import roundings
 
 Count = Annotated[int, Between(0, 1_000_000)]
 _TRIES_FOR_SAFE_COUNTS = 40
@@ -130,8 +130,11 @@ class Ucb(Problem):
             second, first = sorted(self.solution.steps.bounds.values())[-2:]
             if (first - second) * 10**places < _CLEAR_LEAD:
                 yield "tie"
-        if not all(_survives_rounding(self.t, self.counts[a], self.c, self.k, places) for a in self.tried):
-            yield PARTIAL_ROUNDING
+
+    def other_honest_answers(self, decimals: int) -> Iterator[Answers]:
+        extremes = {a: _bonus_range(self.t, self.counts[a], self.c, self.k, decimals) for a in self.tried}
+        for end in (0, 1):
+            yield {"bounds": [self.q[action] + extremes[action][end] for action in self.tried]}
 
     def reward_values(self) -> list[Fraction]:
         return [self.q[action] for action in self.tried]
@@ -168,17 +171,19 @@ class Ucb(Problem):
 
 
 @lru_cache(maxsize=8192)
-def _survives_rounding(t: int, count: int, c: Fraction, k: Fraction, decimals: int) -> bool:
-    """Whether the bonus passes, whichever of its logarithm, quotient and roots a student rounds."""
+def _bonus_range(t: int, count: int, c: Fraction, k: Fraction, decimals: int) -> tuple[Fraction, Fraction]:
+    """The least and greatest bonus, whichever of its logarithm, quotient and roots a student rounds."""
 
     def written(values: Iterable[Fraction]) -> list[Fraction]:
         return [form for value in values for form in (value, *roundings(value, decimals))]
 
-    log_t = ln(Fraction(t))
-    key = c * sqrt(k * log_t / count)
-    tops = [k * log for log in written([log_t])]
-    one_root = written(map(sqrt, written(top / count for top in tops)))
-    if not all(passes_for(key, c * root, decimals) for root in one_root):
-        return False
-    two_roots = product(written(map(sqrt, tops)), written([sqrt(Fraction(count))]))
-    return all(passes_for(key, c * root, decimals) for root in written(a / b for a, b in two_roots))
+    tops = [k * log for log in written([ln(Fraction(t))])]
+    roots = written(map(sqrt, written(top / count for top in tops)))
+    roots += written(a / b for a, b in product(written(map(sqrt, tops)), written([sqrt(Fraction(count))])))
+    bonuses = [bonus for root in roots for bonus in roundings(c * root, decimals)]
+    return min(bonuses), max(bonuses)
+
+
+def _survives_rounding(t: int, count: int, c: Fraction, k: Fraction, decimals: int) -> bool:
+    key = c * sqrt(k * ln(Fraction(t)) / count)
+    return all(abs(bonus - key) * 10**decimals <= 1 for bonus in _bonus_range(t, count, c, k, decimals))

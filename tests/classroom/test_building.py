@@ -304,3 +304,11 @@ def test_init_from_keeps_the_questions_and_drops_the_class(tmp_path):
     assert exam.read_text().strip() == '# Mine\n[[questions]]\ntemplate = "own"'
     assert build(exam, variants=1, to="html").papers
     assert read_lock(Path(exam).with_suffix(".lock")).seed != old.lock.seed
+
+
+def test_two_concept_questions_on_a_paper_share_no_idea(tmp_path):
+    folder = Folder(tmp_path, '[[questions]]\ntemplate = "concepts"\n' * 2)
+    for paper in folder.build(list(map(str, range(30)))).papers:
+        first, second = (item.variant.problem.subjects() for item in paper.items)
+        assert first
+        assert not first & second
