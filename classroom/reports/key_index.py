@@ -10,6 +10,8 @@ Point = tuple[float, ...]
 
 _TRIALS = 2000
 """The most made-up answers that are tried for one estimate."""
+_MANY_CELLS = 4
+"""Shorter keys coincide too easily to be thought rarer than the class's own keys can show."""
 
 
 @dataclass(eq=False)
@@ -64,8 +66,11 @@ class KeyIndex:
         near = self._sorted[start : bisect_right(self._values, value + self._reach)]
         return [key for key in near if key.accepts(answer)]
 
-    def chance(self, errors: Sequence[tuple[Key, Point]]) -> Chance:
-        """`errors` holds, for each wrong answer, the student's own key and how far off each cell is."""
+    def chance(self, errors: Sequence[tuple[Key, Point]], crowding: float) -> Chance:
+        """`errors` holds, for each wrong answer, the student's own key and how far off each cell is.
+
+        `crowding` is the chance of landing on another's very variant, which shared keys do not reveal.
+        """
         slips = [
             bool(self.matching(tuple(map(add, key.cells, error)), key))
             for number, (own, error) in enumerate(errors)
@@ -78,9 +83,9 @@ class KeyIndex:
             if len(key.variants) > 1 or len(self._accepting(key.cells)) > 1
         ]
         variants = sum(len(key.variants) for key in self._keys)
-        return Chance(
-            sum(slips) / max(len(slips), 1), sum(repeats) / variants, 1 / (len(slips) + variants + 1)
-        )
+        misread = 1 - (1 - sum(repeats) / variants) * (1 - crowding)
+        trials = variants + (len(slips) if len(self._keys[0].cells) >= _MANY_CELLS else 0)
+        return Chance(sum(slips) / max(len(slips), 1), misread, 1 / (trials + 1))
 
     def _some_keys(self, count: int, turn: int) -> list[Key]:
         step = ceil(len(self._keys) / count)

@@ -11,7 +11,12 @@ from ...graders import Cell
 from ...templates.marking import Outcome, PartMarks
 from ...templates.parts import Part
 
-_SIGNS: dict[Outcome, str] = {"right": "✓", "follows": "↳", "wrong": "✗", "empty": "–"}
+_VERDICTS: dict[Outcome, tuple[str, str]] = {
+    "right": ("✓", "correct"),  # In a policy, "right" would read as an action.
+    "follows": ("↳", "follows"),
+    "wrong": ("✗", "wrong"),
+    "empty": ("–", "empty"),
+}
 
 
 class MarkedBoxes(HtmlWriter):
@@ -45,4 +50,5 @@ class MarkedBoxes(HtmlWriter):
 
 
 def _verdict(outcome: Outcome) -> str:
-    return f'<span class="verdict"><span aria-hidden="true">{_SIGNS[outcome]}</span> {outcome}</span>'
+    sign, word = _VERDICTS[outcome]
+    return f'<span class="verdict"><span aria-hidden="true">{sign}</span> {word}</span>'

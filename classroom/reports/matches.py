@@ -4,33 +4,40 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import comb, expm1, prod
 from operator import sub
 
+from ...generator.lock import Lock
 from ...generator.papers import Item
 from ...generator.students import Student
 from ...graders import Cell
 from ...templates.marking import PartMarks
 from ...templates.variant import Variant
 from ..grading.results import Results, StudentResult
-from .key_index import Key, KeyIndex, Point
+from .crowding import crowding
+from .key_index import Chance, Key, KeyIndex, Point
 
-UNUSUAL = 0.01
+UNUSUAL = 0.05
 """A finding is set apart only if at most this share of honest classes would show one like it."""
 
 _FLOAT_ERROR = 1e-9
-_LARGEST = 10**100
+_LARGEST = 1e100
 
 
 @dataclass(frozen=True)
 class Match:
-    question: str
+    student: Student
+    item: Item
     marks: PartMarks
-    own_key: str
     papers: frozenset[int]
     """Those whose key it is."""
     chance: float
     """That an honest wrong answer to this part is someone's key."""
+
+    @property
+    def question(self) -> str:
+        return self.item.question.id
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,8 @@ class _Wrong:
 class _Pool:
     """One numeric part across the class."""
 
-    def __init__(self) -> None:
+    def __init__(self, lock: Lock) -> None:
+        self._lock = lock
         self._keys: dict[Point, Key] = {}
         self.wrong: list[_Wrong] = []
 
@@ -107,50 +115,78 @@ class _Pool:
         key.papers.add(paper)
         return key
 
-    def compare(self) -> tuple[Tally, list[tuple[Student, Match]]]:
-        index = KeyIndex(self._keys.values())
-        chance = index.chance([(w.own, tuple(map(sub, w.cells, w.own.cells))) for w in self.wrong])
-        found = []
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self._keys.values())
+
+    @cached_property
+    def chance(self) -> Chance:
+        errors = [(wrong.own, tuple(map(sub, wrong.cells, wrong.own.cells))) for wrong in self.wrong]
+        params = [self._lock.variants[code].params for key in self._keys.values() for code in key.variants]
+        return self._index.chance(errors, crowding(params))
+
+    def matches(self) -> Iterator[Match]:
         for wrong in self.wrong:
-            if keys := index.matching(wrong.cells, wrong.own):
+            if keys := self._index.matching(wrong.cells, wrong.own):
                 papers = frozenset[int]().union(*(key.papers for key in keys))
-                own_key = wrong.item.variant.typed_key[wrong.marks.part.name]
-                match = Match(wrong.item.question.id, wrong.marks, own_key, papers, chance.highest)
-                found.append((wrong.student, match))
+                yield Match(wrong.student, wrong.item, wrong.marks, papers, self.chance.highest)
+
+    def tally(self, matched: int) -> Tally:
         count = len(self.wrong)
-        least, most = sorted([chance.slipped, chance.misread])
-        return Tally(count, len(found), count * least, count * most), found
+        least, most = sorted([self.chance.slipped, self.chance.misread])
+        return Tally(count, matched, count * least, count * most)
 
     @property
     def comparable(self) -> bool:
         return bool(self.wrong) and len(self._keys) > 1
 
 
+class _Opportunities:
+    """All the wrong answers that were compared. The more there are, the more chance turns up."""
+
+    def __init__(self, pools: Sequence[_Pool]) -> None:
+        self._parts = [(pool.chance.highest, len(pool.wrong)) for pool in pools]
+        each = Counter(wrong.student.id for pool in pools for wrong in pool.wrong)
+        self._students_with = Counter(each.values())
+
+    def class_chance(self, chance: float, answers: int) -> float:
+        """That a finding at least this unlikely, of at most this many answers, turns up for someone."""
+        alone = sum(rate * count for rate, count in self._parts if rate <= chance)
+        sets = sum(
+            students * comb(wrong, size)
+            for wrong, students in self._students_with.items()
+            for size in range(2, answers + 1)
+        )
+        return max(chance, -expm1(-alone - chance * sets))
+
+
 def find_matches(results: Results) -> Matches:
     papers = _papers(results)
-    tallies: dict[str, Tally] = {}
-    matched: dict[str, tuple[Student, list[Match]]] = {}
-    compared: Counter[str] = Counter()
-    for (question, *_), pool in _pools(papers).items():
-        if pool.comparable:
-            tally, found = pool.compare()
-            tallies[question] = tallies.get(question, Tally()) + tally
-            compared.update(wrong.student.id for wrong in pool.wrong)
-            for student, match in found:
-                matched.setdefault(student.id, (student, []))[1].append(match)
-    students_with = Counter(compared.values())
-    findings = []
-    for student, theirs in matched.values():
-        for group in _groups(theirs, len(papers)):
-            chance = _chance(group, len(papers))
-            # Every set of up to this many of one student's wrong answers was an opportunity to match.
-            sizes = range(1, len(group) + 1)
-            tries = sum(count * comb(wrong, size) for wrong, count in students_with.items() for size in sizes)
-            shared = sorted(frozenset.intersection(*(match.papers for match in group)))
-            others = [result.student for paper in shared for result in papers[paper]]
-            findings.append(Finding(student, group, others, chance, _at_least_once(chance, tries)))
+    pools = [pool for pool in _pools(papers, results.issued.lock) if pool.comparable]
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    matched: dict[str, list[Match]] = defaultdict(list)
+    for pool in pools:
+        found = list(pool.matches())
+        tallies[pool.wrong[0].item.question.id] += pool.tally(len(found))
+        for match in found:
+            matched[match.student.id].append(match)
+    opportunities = _Opportunities(pools)
+    findings = [
+        _finding(group, papers, opportunities)
+        for theirs in matched.values()
+        for group in _groups(theirs, len(papers))
+    ]
     findings.sort(key=lambda finding: (finding.class_chance, finding.chance, finding.student.id))
     return Matches(findings, {name: tallies[name] for name in results.issued.questions if name in tallies})
+
+
+def _finding(
+    group: Sequence[Match], papers: Sequence[Sequence[StudentResult]], opportunities: _Opportunities
+) -> Finding:
+    chance = _chance(group, len(papers))
+    shared = sorted(frozenset.intersection(*(match.papers for match in group)))
+    others = [result.student for paper in shared for result in papers[paper]]
+    return Finding(group[0].student, group, others, chance, opportunities.class_chance(chance, len(group)))
 
 
 def _papers(results: Results) -> list[list[StudentResult]]:
@@ -162,8 +198,8 @@ def _papers(results: Results) -> list[list[StudentResult]]:
     return list(groups.values())
 
 
-def _pools(papers: Sequence[Sequence[StudentResult]]) -> dict[tuple[str, str, int], _Pool]:
-    pools: dict[tuple[str, str, int], _Pool] = defaultdict(_Pool)
+def _pools(papers: Sequence[Sequence[StudentResult]], lock: Lock) -> list[_Pool]:
+    pools: dict[tuple[str, str, int], _Pool] = defaultdict(lambda: _Pool(lock))
     for paper, students in enumerate(papers):
         for student in students:
             for item, marks, settled in _numeric_parts(student):
@@ -171,7 +207,7 @@ def _pools(papers: Sequence[Sequence[StudentResult]]) -> dict[tuple[str, str, in
                 own = pool.add_key(item, marks.part.name, paper)
                 if settled and _is_unexplained(item.variant, marks):
                     pool.wrong.append(_Wrong(student.student, item, marks, _point(marks.cells), own))
-    return pools
+    return list(pools.values())
 
 
 def _numeric_parts(student: StudentResult) -> Iterator[tuple[Item, PartMarks, bool]]:
@@ -223,9 +259,5 @@ def _groups(matches: Sequence[Match], papers: int) -> Iterator[list[Match]]:
 def _chance(group: Sequence[Match], papers: int) -> float:
     """Each answer must match some key; then, as questions are dealt apart, one paper must hold them all."""
     others = papers - 1
-    same_paper = others * prod(len(match.papers) / others for match in group)
+    same_paper = others * prod(len(match.papers) / others for match in group) if len(group) > 1 else 1
     return prod(match.chance for match in group) * min(1, same_paper)
-
-
-def _at_least_once(chance: float, tries: int) -> float:
-    return max(chance, -expm1(-chance * tries))

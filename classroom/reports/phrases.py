@@ -24,7 +24,7 @@ def how_often(chance: float) -> str:
     if chance >= 0.15:
         return f"{round(10 * chance)} in 10"
     if chance * _RAREST < 1:
-        return "under 1 in a million"
+        return "fewer than 1 in a million"
     # Cut to one digit, so that it never sounds rarer than it is.
     odds = str(int(1 / chance))
     return f"1 in {int(odds[0].ljust(len(odds), '0')):,}"
