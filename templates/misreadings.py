@@ -12,6 +12,10 @@ from .problem import Answers, mistake
 
 @mistake("You discounted the first reward too. Only what comes after it is multiplied by γ.")
 def first_reward_discounted(problem: MDPProblem) -> Answers | None:
+    return with_rewards_discounted(problem)
+
+
+def with_rewards_discounted(problem: MDPProblem) -> Answers | None:
     discount = problem.mdp.discount
     if discount == 1:
         return None
@@ -20,6 +24,10 @@ def first_reward_discounted(problem: MDPProblem) -> Answers | None:
 
 @mistake("You followed only an action's most likely outcome. Weight every outcome by its probability.")
 def slips_ignored(problem: MDPProblem) -> Answers | None:
+    return with_likeliest_outcomes(problem)
+
+
+def with_likeliest_outcomes(problem: MDPProblem) -> Answers | None:
     mdp = problem.mdp
     # With discount 1, the changed MDP might never end.
     if mdp.discount == 1 or all(len(e.outcomes) == 1 for row in mdp.effects.values() for e in row.values()):

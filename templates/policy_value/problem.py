@@ -162,12 +162,12 @@ class PolicyValue(MDPProblem):
     @mistake(misreadings.slips_ignored.message)
     def slips_ignored(self) -> Answers | None:
         has_chance = any(len(equation.successors) > 1 for equation in self.equations.values())
-        return misreadings.slips_ignored.answers(self) if has_chance else None
+        return misreadings.with_likeliest_outcomes(self) if has_chance else None
 
     @mistake(misreadings.first_reward_discounted.message)
     def first_reward_discounted(self) -> Answers | None:
         if self.form != "formula":
-            return misreadings.first_reward_discounted.answers(self)
+            return misreadings.with_rewards_discounted(self)
         return self._formula_answers(
             {
                 s: ratio._replace(numerator=(Fraction(0), *ratio.numerator))
