@@ -8,11 +8,12 @@ from ...generator.students import Student
 from ...templates.errors import InputError
 from ..grading.results import Results, StudentResult, points_text
 from ..matching import loose_id
+from .comments import total_comment
 from .course import Assignment
 from .record import Left
 from .submissions import Submission
 from .totals import canvas_records, gradebook_entry, other_points
-from .updates import Unpostable, Update, question_update, total_update, was_edited
+from .updates import Unpostable, Update, question_update, was_edited
 
 EDITED = "their score was edited in Canvas; --overwrite replaces it"
 _NO_SCORE = {"pending": "their score is pending", "absent": "they are absent", "dropped": "they are dropped"}
@@ -115,4 +116,6 @@ class Planner:
             raise Unpostable("they have made another attempt since these responses; pull them again")
         if records and now.attempts and not self.choices.totals:
             return question_update(result, user, now, self.posted.get(user, {}), self.choices.solutions)
-        return total_update(result, user, now, self.results.exam.title, self.choices.solutions)
+        total = gradebook_entry(result, with_others=self.assignment.is_quiz)
+        comment = total_comment(self.results.exam.title, result, solutions=self.choices.solutions)
+        return Update(result.student, user, now.total, total, comment)

@@ -62,22 +62,21 @@ def push(
     with connect(url) as client, sole_use_of(plan.path):
         record = Record(plan, client.address)
         job = record.course.imports.get(name.as_posix())
+        is_same = job is not None and job.package == digest(data)
+        under_way = job is not None and not job.finished and _is_uploaded(client, job)
+        if job and under_way:
+            _await(client, job)
         quizzes = _quizzes(client)
-        if job and job.finished and job.package == digest(data) and job.quiz in quizzes and not copy:
+        if job and is_same and job.quiz in quizzes and not copy:
             return Pushed(title, f"{client.address}/{job.quiz}", False, (), notes)
-        if job is None or job.finished or job.package != digest(data):
-            if job and not job.finished and _is_uploaded(client, job):
-                _await(client, job)  # An earlier package is on its way, and may take the title.
-                quizzes = _quizzes(client)
-            if not copy:
-                _check_title_is_free(client, quizzes, title)
+        if not (copy or (under_way and is_same)):
+            _check_title_is_free(client, quizzes, title)
+        migration = None
+        if job is None or job.finished or not is_same:
             migration = client.send("POST", "content_migrations", _request(name.name, data, new_quizzes))
-            job = record.course.imports[name.as_posix()] = Import(
-                digest(data), list(quizzes), str(migration["id"])
-            )
+            job = Import(digest(data), list(quizzes), str(migration["id"]))
+            record.course.imports[name.as_posix()] = job
             record.save()
-        else:
-            migration = None
         _upload(client, job, name.name, data, migration)
         failed = _await(client, job)["workflow_state"] == "failed"
         issues = client.list(f"content_migrations/{job.migration}/migration_issues")

@@ -70,8 +70,8 @@ class Record:
             }
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
-                f"{self._path}: is damaged, or from a newer Bellmark. Restore it from your backup, or move it "
-                "away; without it, `post` cannot tell every edit in Canvas from its own scores."
+                f"{self._path}: is damaged, or from a newer Bellmark. Restore it from a backup, or move it "
+                "away; without it, `post` cannot tell every edit in Canvas from its own."
             ) from error
 
 

@@ -18,8 +18,9 @@ def other_points(result: StudentResult) -> Fraction | None:
     return next((record.other_points for record in canvas_records(result).values()), None)
 
 
-def gradebook_entry(result: StudentResult) -> str:
-    """Empty unless it is final."""
+def gradebook_entry(result: StudentResult, *, with_others: bool = True) -> str:
+    """Empty unless it is final. `with_others` suits the quiz's own column, whose other points must stay."""
     if result.state == "excused":
         return EXCUSED
-    return "" if result.total is None else points_text(result.total + (other_points(result) or 0))
+    others = other_points(result) if with_others else None
+    return "" if result.total is None else points_text(result.total + (others or 0))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ...generator.students import Student
 from ..grading.results import StudentResult, points_text
-from .comments import gist, is_latest, is_marks_only, question_comment, total_comment
+from .comments import gist, is_latest, is_marks_only, question_comment
 from .record import Left, digest
 from .submissions import Attempt, Submission, added, same
-from .totals import EXCUSED, canvas_records, gradebook_entry
+from .totals import EXCUSED, canvas_records
 
 _TOTAL = "total"
 _COMMENT = "comment "
@@ -44,11 +44,6 @@ class Update:
 
     def is_done(self, now: Submission, title: str) -> bool:
         return same(now.total, self.total) and self.has_questions(now) and self.has_comment(now, title)
-
-
-def total_update(result: StudentResult, user: str, now: Submission, title: str, solutions: bool) -> Update:
-    comment = total_comment(title, result, solutions=solutions)
-    return Update(result.student, user, now.total, gradebook_entry(result), comment)
 
 
 def question_update(result: StudentResult, user: str, now: Submission, left: Left, solutions: bool) -> Update:

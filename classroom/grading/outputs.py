@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..reports import write_feedback, write_report
 from ..canvas.differences import write_differences
 from ..canvas.gradebook import write_gradebook
+from ..reports import write_feedback, write_report
 from .changes import write_grounds
 from .results import Results
 from .score_table import write_scores
@@ -13,4 +13,11 @@ from .score_table import write_scores
 Output = Callable[[Results, Path], Iterable[str] | None]
 """Writes into the folder that becomes out/grades/. It may return notes for the instructor."""
 
-OUTPUTS: tuple[Output, ...] = (write_scores, write_grounds, write_gradebook, write_differences, write_feedback, write_report)
+OUTPUTS: tuple[Output, ...] = (
+    write_scores,
+    write_grounds,
+    write_gradebook,
+    write_differences,
+    write_feedback,
+    write_report,
+)

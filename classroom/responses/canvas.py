@@ -1,10 +1,11 @@
 """Canvas's Student Analysis, from Classic Quizzes or New Quizzes."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
 from ...generator.canvas_items import QuestionType, code_in, type_in
 from ...generator.papers import Item
@@ -67,6 +68,7 @@ class _Reader:
                 self._ours[variant.question].append(_Ours(block, item, self._kind(block, item)))
             else:
                 self._others.append(block)
+        self._misplaced = list(filter(self._may_be_ours, self._others))
         self._by_canvas_id = {s.canvas_id: s.id for s in issued.lock.students.values() if s.canvas_id}
         self._last_attempt = {
             s.student.id: s.attempt for s in sorted(report.sittings, key=lambda s: s.attempt)
@@ -122,6 +124,9 @@ class _Reader:
         common = Response(self._who(sitting.student), row.place(), attempt=sitting.attempt)
         drawn = {name: self._drawn(row, variants) for name, variants in self._ours.items()}
         other_points = sum((_points(row, block) or Fraction(0) for block in self._others), Fraction(0))
+        if other_points and not any(drawn.values()):
+            # Only a question can carry these points, and a blank scores 0 whichever variant it was.
+            drawn = {name: variants[:1] for name, variants in islice(self._ours.items(), 1)}
         record = CanvasRecord(
             engine=self._report.engine,
             other_points=other_points if self._others else None,
@@ -144,7 +149,10 @@ class _Reader:
         if not any(drawn.values()):
             # The attempt counts even if it shows no variant. A blank answer to no question says so.
             yield replace(common, question="(none)")
-        yield from self._misplaced(row, common, {name for name, variants in drawn.items() if variants})
+        # An answer to no question keeps the one that it may be meant for from simply scoring 0.
+        for block in self._misplaced:
+            name = code_in(block.stem) or tidy(block.stem)[:50] or "(none)"
+            yield replace(common, place=row.place(block.answer), question=name, text=row.cell(block.answer))
 
     def _who(self, listed: Student) -> Respondent:
         if is_rounded_id(listed.sis_id):
@@ -167,32 +175,32 @@ class _Reader:
         shown = [ours for ours in variants if status[ours.block] not in (_NOT_DRAWN, "")]
         seen = [ours for ours in shown if status[ours.block] != _PERHAPS_NOT_DRAWN]
         shown_and_scored = [ours for ours in scored if status[ours.block] != _NOT_DRAWN]
-        return next((fitting for fitting in (seen, shown_and_scored, shown) if len(fitting) == 1), [])
+        # "Not Attempted" alone says nothing, unless the other variants differ or there are none.
+        by_elimination = len(shown) < len(variants) or variants[0].item.question.template.is_own_content()
+        candidates = (seen, shown_and_scored, shown if by_elimination else [])
+        return next((fitting for fitting in candidates if len(fitting) == 1), [])
 
-    def _misplaced(self, row: Row, common: Response, drawn: set[str]) -> Iterator[Response]:
-        """Answers under a lost or unknown code, if a question is lacking, lest it simply score 0."""
-        issued = self._context.issued
-        asked = [q for q in issued.exam.questions if not q.void and q.id in issued.lock.recipes]
-        lacking = {
-            q.id
-            for q in asked
-            if q.id not in drawn
-            and (
-                not q.group
-                or sum(o.group == q.group and o.id in drawn for o in issued.exam.questions)
-                < issued.exam.pick[q.group]
-            )
+    def _lacking(self, row: Row) -> set[str]:
+        """The questions that the student should have had, and of which the row shows nothing."""
+        exam = self._context.issued.exam
+        shown = {
+            name
+            for name, variants in self._ours.items()
+            if any(row.cell(ours.block.answer) or row.cell(ours.block.points) for ours in variants)
         }
-        for block in self._others if lacking else ():
-            code, text = code_in(block.stem), row.cell(block.answer)
-            # A question that everyone was given is not one of a pool of variants.
-            if text.strip() and (code or not self._was_given_to_all(block)):
-                yield replace(
-                    common, place=row.place(block.answer), question=code or tidy(block.stem)[:50], text=text
-                )
+        of_group = Counter(question.group for question in exam.questions if question.id in shown)
+        return {
+            q.id
+            for q in exam.questions
+            if q.id not in shown and not q.void and (not q.group or of_group[q.group] < exam.pick[q.group])
+        }
 
-    def _was_given_to_all(self, block: Block) -> bool:
-        return all(sitting.row.cell(block.points).strip() for sitting in self._report.sittings)
+    def _may_be_ours(self, block: Block) -> bool:
+        """Whether all who answered it lack the same question, as when a variant's code was edited away."""
+        rows = [sitting.row for sitting in self._report.sittings if sitting.row.cell(block.answer).strip()]
+        # A question with no column at all may be one that was answered on paper.
+        suspects = set(self._context.issued.questions if code_in(block.stem) else self._ours)
+        return bool(suspects.intersection(*map(self._lacking, rows)))
 
 
 def _points(row: Row, block: Block) -> Fraction | None:

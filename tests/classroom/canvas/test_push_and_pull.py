@@ -1,0 +1,146 @@
+from itertools import count
+
+import pytest
+
+from bellmark import classroom
+from bellmark.classroom.roster import read_roster
+from bellmark.templates.errors import InputError
+from support.canvas_class import EXAM, CanvasClass
+from support.canvas_server import EXPIRED, TOKEN, Reply, drop_after
+from support.classes import mentions
+
+
+def test_push_reports_warnings_and_imports_once(group, canvas):
+    canvas.warnings = ["Missing links found"]
+    pushed = classroom.push(group.exam)
+    (quiz,) = canvas.assignments
+    assert (pushed.imported, pushed.warnings, quiz.published) == (True, canvas.warnings, False)
+    assert pushed.address == f"{canvas.url}/courses/42/quizzes/{quiz.quiz_id}"
+    assert not classroom.push(group.exam).imported and len(canvas.assignments) == 1
+    assert TOKEN not in (group.folder / "exam.canvas.json").read_text()
+    canvas.assignments.clear()
+    assert classroom.push(group.exam).imported
+
+
+@pytest.mark.parametrize("redirects", [False, True])
+@pytest.mark.parametrize("stops", [False, True])
+def test_push_with_a_fault_at_any_request(group, canvas, redirects, stops):
+    """The answer to a request is lost, and the run then goes on, or stops and is run again."""
+    canvas.upload_redirects = redirects
+    for at in count():
+        canvas.assignments.clear()
+        (group.folder / "exam.canvas.json").unlink(missing_ok=True)
+        numbers = count()
+
+        def fault(request, act, at=at, numbers=numbers):
+            number = next(numbers)
+            return drop_after(act) if number == at else EXPIRED if stops and number > at else act()
+
+        canvas.fault = fault
+        try:
+            classroom.push(group.exam)
+        except InputError:
+            assert stops
+        reached = next(numbers) > at
+        canvas.fault = lambda request, act: act()
+        classroom.push(group.exam)
+        assert len(canvas.assignments) == 1
+        assert "running" not in {migration["workflow_state"] for migration in canvas.migrations.values()}
+        if not reached:
+            break
+    assert at > 8
+
+
+def test_push_never_overwrites(group, canvas):
+    taken = canvas.add_quiz(group.package, "classic")
+    taken.published = True
+    taken.take(canvas.users[0], group.right, group.rng)
+    with pytest.raises(InputError, match="may have submissions"):
+        classroom.push(group.exam)
+    assert not canvas.writes
+    classroom.push(group.exam, copy=True)
+    assert len(canvas.assignments) == 2 and b"overwrite" not in canvas.writes[0].body
+    assert mentions(
+        classroom.pull(group.exam), f"assignment {canvas.assignments[1].id}", "no finished attempt"
+    )
+
+
+def test_a_quiz_that_arrives_published_is_unpublished(group, canvas):
+    def publishing(request, act):
+        for quiz in canvas.assignments if request.path.endswith("issues") else ():
+            quiz.published = True
+        return act()
+
+    canvas.fault = publishing
+    classroom.push(group.exam)
+    assert not canvas.assignments[0].published
+
+
+def test_the_practice_quiz(tmp_path, canvas):
+    group = CanvasClass(tmp_path, EXAM + "[canvas]\npractice = 1", variants=1)
+    assert classroom.push(group.exam, practice=True).title == "Midterm: practice"
+
+
+def test_a_missing_package_or_failed_import(group, canvas):
+    with pytest.raises(InputError, match="build --to canvas"):
+        classroom.push(group.exam, practice=True)
+    canvas.once(
+        "POST",
+        "migrations",
+        lambda act: Reply({"id": act().body["id"], "pre_attachment": {"message": "over quota"}}),
+    )
+    with pytest.raises(InputError, match="over quota"):
+        classroom.push(group.exam)
+    canvas.warnings = ["Bad XML"]
+    canvas.once("POST", "/upload", lambda act: canvas.migrations[1].update(workflow_state="failed") or act())
+    with pytest.raises(InputError, match=r"could not import .* Bad XML"):
+        classroom.push(group.exam)
+    assert classroom.push(group.exam).imported and len(canvas.assignments) == 1
+
+
+def test_the_roster_can_be_pulled_before_any_build(tmp_path, canvas):
+    first, *_ = read_roster(classroom.pull(classroom.init(tmp_path), roster_only=True).roster)
+    assert (first.canvas_id, first.sis_id, first.login, first.email) == ("101", "001", "s1", "s1@example.edu")
+    assert (first.name, first.columns) == ("Student 1", {"section": "RL 001"})
+    assert "exam.canvas*" in (tmp_path / ".gitignore").read_text().split()
+
+
+def test_pull_replaces_a_file_only_with_more(group, canvas):
+    quiz = canvas.add_quiz(group.package, "classic")
+    quiz.take(canvas.users[0], group.right, group.rng)
+    canvas.once("POST", "/reports", drop_after)
+    first = classroom.pull(group.exam)
+    quiz.take(canvas.users[1], group.right, group.rng)
+    second = classroom.pull(group.exam)
+    assert (second.responses, second.attempts, second.notes) == (first.responses, 2, [])
+
+    both = second.responses.read_bytes()
+    del quiz.quiz.attempts[0]
+    edited = second.roster.read_text().replace("Student 1", "Ann")
+    second.roster.write_text(edited)
+    third = classroom.pull(group.exam)
+    assert (second.responses.read_bytes(), second.roster.read_text()) == (both, edited)
+    assert (third.responses.name, third.roster.name) == (
+        "exam.canvas-responses-2.csv",
+        "exam.canvas-roster-2.csv",
+    )
+    assert mentions(third, "no longer gives") and mentions(third, "was edited")
+
+
+def test_a_download_that_is_no_report_is_not_saved(group, canvas):
+    canvas.add_quiz(group.package, "new")
+    canvas.once("GET", "/download", lambda act: Reply(b"<html>\n<p>Log in</p>"))
+    with pytest.raises(InputError, match="not a Student Analysis"):
+        classroom.pull(group.exam)
+    assert not list(group.folder.glob("*.csv"))
+
+
+def test_choosing_the_quiz(group, canvas):
+    one, two = (canvas.add_quiz(group.package, "classic") for _ in range(2))
+    two.take(canvas.users[0], group.right, group.rng)
+    with pytest.raises(InputError, match=f"could be .*{one.id}.* or .*{two.id}"):
+        classroom.pull(group.exam)
+    with pytest.raises(InputError, match="did you mean 'Midterm'"):
+        classroom.pull(group.exam, assignment="Midtrem")
+    for name in (str(two.id), f"midterm ({two.id})", f"{canvas.url}/courses/42/quizzes/{two.quiz_id}"):
+        assert classroom.pull(group.exam, assignment=name).attempts == 1

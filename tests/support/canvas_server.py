@@ -1,0 +1,441 @@
+"""A stand-in for one Canvas course, and for the host that stores its files, over HTTP on loopback."""
+
+import json
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from email import message_from_bytes
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from threading import Thread
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from .canvas_quiz import Quiz
+
+TOKEN = "7~stand-in-token"
+COURSE = "/api/v1/courses/42"
+TEACHER = 9
+
+
+@dataclass
+class Request:
+    method: str
+    url: str
+    headers: dict
+    body: bytes
+
+    @property
+    def path(self):
+        return urlsplit(self.url).path
+
+    @property
+    def query(self):
+        return parse_qs(urlsplit(self.url).query)
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+@dataclass
+class Reply:
+    body: object = None
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+THROTTLED = Reply(b"429 Too Many Requests", 429, {"Retry-After": "1"})
+THROTTLED_OLD = Reply(b"403 Forbidden (Rate Limit Exceeded)", 403)
+EXPIRED = Reply({"errors": [{"message": "Invalid access token."}]}, 401, {"WWW-Authenticate": "Bearer"})
+NOT_FOUND = Reply({"errors": [{"message": "The specified resource does not exist."}]}, 404)
+
+
+def drop_after(act):
+    """A fault: the request takes effect, and its answer is lost."""
+    act()
+
+
+@dataclass
+class Grade:
+    score: float | None = None
+    excused: bool = False
+    grader: int | None = None
+    comments: list = field(default_factory=list)
+
+
+@dataclass
+class Assignment:
+    id: int
+    name: str
+    points: float
+    published: bool = True
+    quiz: Quiz | None = None
+    engine: str = ""
+    grades: dict = field(default_factory=dict)
+    late_penalty: float = 0
+    settings: dict = field(default_factory=dict)
+
+    @property
+    def quiz_id(self):
+        return self.id + 500 if self.engine == "classic" else None
+
+    def grade(self, user_id):
+        return self.grades.setdefault(user_id, Grade())
+
+    def take(self, user, answer, rng):
+        attempt = self.quiz.take(user, answer, rng)
+        self.keep(user["id"], -1)
+        return attempt
+
+    def keep(self, user_id, grader=TEACHER):
+        grade = self.grade(user_id)
+        grade.score, grade.grader = self.quiz.kept_score(user_id), grader
+
+    def set_total(self, user_id, score):
+        """As in the gradebook. A Classic quiz stores the difference on the latest attempt."""
+        grade = self.grade(user_id)
+        grade.score, grade.excused, grade.grader = score, False, TEACHER
+        for attempt in self.quiz.of(user_id)[-1:] if self.engine == "classic" else ():
+            attempt.fudge += score - attempt.score
+
+
+class Canvas:
+    """`fault(request, act)` stands between a request and its answer. It returns None to hang up."""
+
+    def __init__(self, users):
+        self.users, self.assignments = users, []
+        self.migrations, self.jobs, self.reports, self.files = {}, {}, {}, {}
+        self.requests, self.storage_requests = [], []
+        self.fault = lambda request, act: act()
+        self.page_size, self.warnings, self.upload_redirects = 100, [], False
+        self.url = self.storage = ""
+        self._ids = count(1)
+
+    @property
+    def writes(self):
+        return [request for request in self.requests if request.method != "GET"]
+
+    def add(self, name, points, **fields):
+        self.assignments.append(Assignment(9000 + next(self._ids), name, points, **fields))
+        return self.assignments[-1]
+
+    def add_quiz(self, package, engine):
+        quiz = Quiz(package)
+        return self.add(quiz.title, quiz.points, published=quiz.published, quiz=quiz, engine=engine)
+
+    def once(self, method, ending, fault):
+        """Apply `fault(act)` to the next request whose path ends so."""
+        usual, pending = self.fault, [fault]
+
+        def faulty(request, act):
+            if pending and request.method == method and request.path.endswith(ending):
+                return pending.pop()(act)
+            return usual(request, act)
+
+        self.fault = faulty
+
+    def answer(self, request):
+        self.requests.append(request)
+        return self.fault(request, lambda: self._route(request))
+
+    def answer_for_storage(self, request):
+        self.storage_requests.append(request)
+        return self.fault(request, lambda: self._store(request))
+
+    def _route(self, request):
+        if request.headers.get("authorization") != f"Bearer {TOKEN}":
+            return EXPIRED
+        routes = {
+            "GET /sections": lambda request: self._page(request, [{"id": 77, "name": "RL 001"}]),
+            "GET /users": self._users,
+            "GET /assignments": self._assignments,
+            "GET /quizzes": self._quizzes,
+            r"PUT /quizzes/(\d+)": self._edit_quiz,
+            "POST /content_migrations": self._new_migration,
+            r"PUT /content_migrations/(\d+)": self._preflight,
+            r"GET /content_migrations/(\d+)": self._migration,
+            r"GET /content_migrations/(\d+)/migration_issues": self._issues,
+            r"GET /api/v1/files/(\d+)/create_success": self._confirm_upload,
+            r"GET /api/v1/progress/(\d+)": self._progress,
+            r"POST /quizzes/(\d+)/reports": self._new_report,
+            r"GET /quizzes/(\d+)/reports": lambda request, id: Reply(list(self.reports.values())[::-1]),
+            r"GET /quizzes/\d+/reports/(\d+)": self._report,
+            r"POST /api/quiz/v1/courses/42/quizzes/(\d+)/reports": self._new_quizzes_report,
+            r"GET /files/(\d+)/download": lambda request, id: Reply(
+                b"", 302, {"Location": f"{self.storage}/{id}?signature=s"}
+            ),
+            r"GET /assignments/(\d+)/submissions": self._submissions,
+            r"POST /assignments/(\d+)/submissions/update_grades": self._update_grades,
+            r"GET /quizzes/(\d+)/submissions": self._quiz_submissions,
+            r"PUT /quizzes/(\d+)/submissions/(\d+)": self._score_questions,
+        }
+        for pattern, handler in routes.items():
+            if found := re.fullmatch(pattern, f"{request.method} {request.path.removeprefix(COURSE)}"):
+                return handler(request, *map(int, found.groups()))
+        return NOT_FOUND
+
+    def _page(self, request, items, under=None, shown=lambda item: item):
+        query = request.query
+        size, page = min(int(query.get("per_page", [10])[0]), self.page_size), int(query.get("page", [1])[0])
+        following = f"{self.url}{request.path}?{urlencode(query | {'page': page + 1}, doseq=True)}"
+        links = {"Link": f'<{following}>; rel="next"'} if page * size < len(items) else {}
+        chosen = list(map(shown, items[(page - 1) * size : page * size]))
+        return Reply({under: chosen} if under else chosen, headers=links)
+
+    def _by(self, **wanted):
+        ((name, value),) = wanted.items()
+        return next(assignment for assignment in self.assignments if getattr(assignment, name) == value)
+
+    def _users(self, request):
+        return self._page(
+            request, [user | {"enrollments": [{"course_section_id": 77}]} for user in self.users]
+        )
+
+    def _assignments(self, request):
+        listed = [
+            {
+                "id": a.id,
+                "name": a.name,
+                "points_possible": a.points,
+                "published": a.published,
+                "grading_type": "points",
+                "post_manually": bool(a.quiz and a.quiz.post_manually),
+                **({"quiz_id": a.quiz_id} if a.quiz_id else {}),
+                **({"is_quiz_lti_assignment": True} if a.engine == "new" else {}),
+                **a.settings,
+            }
+            for a in self.assignments
+            if not a.quiz or a.quiz.graded
+        ]
+        return self._page(request, listed)
+
+    def _quizzes(self, request):
+        listed = [
+            {
+                "id": a.quiz_id,
+                "title": a.name,
+                "published": a.published,
+                "assignment_id": a.id if a.quiz.graded else None,
+            }
+            for a in self.assignments
+            if a.quiz_id
+        ]
+        return self._page(request, listed)
+
+    def _edit_quiz(self, request, id):
+        self._by(quiz_id=id).published = request.json["quiz"]["published"]
+        return Reply({"id": id})
+
+    def _new_migration(self, request):
+        assert request.json["migration_type"] == "qti_converter"
+        id = next(self._ids)
+        self.migrations[id] = {
+            "id": id,
+            "workflow_state": "pre_processing",
+            "settings": request.json.get("settings", {}),
+        }
+        return self._preflight(request, id)
+
+    def _preflight(self, request, id):
+        assert request.json["pre_attachment"]["size"] > 0
+        target = {"upload_url": f"{self.storage}/upload", "upload_params": {"key": str(id), "acl": "private"}}
+        return Reply(self.migrations[id] | {"pre_attachment": target})
+
+    def _store(self, request):
+        if request.method == "GET":
+            return Reply(self.files[int(request.path[1:])])
+        form = message_from_bytes(
+            f"Content-Type: {request.headers['content-type']}\r\n\r\n".encode() + request.body
+        )
+        fields = {
+            p.get_param("name", header="content-disposition"): p.get_payload(decode=True)
+            for p in form.get_payload()
+        }
+        assert list(fields) == ["key", "acl", "file"]
+        id = int(fields["key"])
+        self.files[id] = fields["file"]
+        if self.upload_redirects:
+            return Reply(b"", 303, {"Location": f"{self.url}/api/v1/files/{id}/create_success"})
+        self._confirm_upload(request, id)
+        return Reply({"id": id}, 201)
+
+    def _confirm_upload(self, request, id):
+        if self.migrations[id]["workflow_state"] == "pre_processing":
+            self.migrations[id] |= {"workflow_state": "running", "attachment": {"id": id}}
+        return Reply({"id": id})
+
+    def _migration(self, request, id):
+        migration = self.migrations[id]
+        reply = Reply(dict(migration))
+        if migration["workflow_state"] == "running":
+            self.add_quiz(
+                self.files[id], "new" if migration["settings"].get("import_quizzes_next") else "classic"
+            )
+            migration["workflow_state"] = "completed"
+        return reply
+
+    def _issues(self, request, id):
+        return self._page(request, [{"description": text, "issue_type": "warning"} for text in self.warnings])
+
+    def _queue(self, work):
+        id = next(self._ids)
+        self.jobs[id] = {
+            "id": id,
+            "url": f"{self.url}/api/v1/progress/{id}",
+            "workflow_state": "queued",
+            "work": work,
+        }
+        return self._progress_of(id)
+
+    def _progress_of(self, id):
+        return {name: value for name, value in self.jobs[id].items() if name != "work"}
+
+    def _progress(self, request, id):
+        """Jobs run in order, and only after they have been asked about, so a client has to wait."""
+        reply = Reply(self._progress_of(id))
+        for job in self.jobs.values():
+            if job["id"] <= id and job["workflow_state"] == "queued":
+                job |= {"workflow_state": "completed"} | (job["work"]() or {})
+        return reply
+
+    def _export(self, assignment):
+        id = next(self._ids)
+        self.files[id] = assignment.quiz.report(assignment.engine)
+        return {"url": f"{self.url}/files/{id}/download?verifier=v"}
+
+    def _new_report(self, request, quiz_id):
+        assert request.json["quiz_report"] == {
+            "report_type": "student_analysis",
+            "includes_all_versions": True,
+        }
+        if any("file" not in report for report in self.reports.values()):
+            return Reply({"errors": [{"message": "report is already being generated"}]}, 409)
+        id = next(self._ids)
+        job = self._queue(lambda: self.reports[id].update(file=self._export(self._by(quiz_id=quiz_id))))
+        self.reports[id] = {"id": id, "report_type": "student_analysis", "progress_url": job["url"]}
+        return Reply(self.reports[id])
+
+    def _report(self, request, id):
+        return Reply(self.reports[id])
+
+    def _new_quizzes_report(self, request, id):
+        assert request.json["quiz_report"] == {"report_type": "student_analysis", "format": "csv"}
+        return Reply({"progress": self._queue(lambda: {"results": self._export(self._by(id=id))})}, 201)
+
+    def _submissions(self, request, id):
+        assignment, included = self._by(id=id), request.query.get("include[]", [])
+
+        def shown(user):
+            grade = assignment.grade(user["id"])
+            found = {
+                "user_id": user["id"],
+                "score": grade.score and round(grade.score - assignment.late_penalty, 2),
+                "entered_score": grade.score and round(grade.score, 2),
+                "excused": grade.excused,
+                "grader_id": grade.grader,
+            }
+            if "submission_comments" in included:
+                found["submission_comments"] = [
+                    {"id": n, "comment": text} for n, text in enumerate(grade.comments)
+                ]
+            if "submission_history" in included:
+                found["submission_history"] = list(map(_version, assignment.quiz.of(user["id"])[::-1])) or [
+                    {"attempt": None}
+                ]
+            return found
+
+        return self._page(request, self.users, shown=shown)
+
+    def _update_grades(self, request, id):
+        assignment, grades = self._by(id=id), request.json["grade_data"]
+        if not assignment.published:
+            return Reply({"errors": [{"message": "user not authorized to perform that action"}]}, 401)
+
+        def work():
+            for user_id, data in grades.items():
+                grade = assignment.grade(int(user_id))
+                if "posted_grade" in data:
+                    assignment.set_total(int(user_id), float(data["posted_grade"]))
+                if data.get("excuse"):
+                    grade.score, grade.excused, grade.grader = None, True, TEACHER
+                if "text_comment" in data:
+                    grade.comments.append(data["text_comment"])
+
+        return Reply(self._queue(work))
+
+    def _quiz_submissions(self, request, quiz_id):
+        users = dict.fromkeys(attempt.user["id"] for attempt in self._by(quiz_id=quiz_id).quiz.attempts)
+        return self._page(
+            request, [{"id": 70_000 + user, "user_id": user} for user in users], "quiz_submissions"
+        )
+
+    def _score_questions(self, request, quiz_id, id):
+        assignment, user_id, data = (
+            self._by(quiz_id=quiz_id),
+            id - 70_000,
+            request.json["quiz_submissions"][0],
+        )
+        attempts = assignment.quiz.of(user_id)
+        if not 1 <= data.get("attempt", 0) <= len(attempts):
+            return Reply({"message": "invalid attempt"}, 400)
+        attempt = attempts[data["attempt"] - 1]
+        attempt.fudge = data.get("fudge_points", attempts[-1].fudge)
+        for question, change in data["questions"].items():
+            if answer := attempt.answers.get(int(question)):
+                answer.points, answer.scored = change["score"], True
+                answer.comment = change.get("comment", answer.comment)
+        assignment.keep(user_id)
+        return Reply({"quiz_submissions": [{"id": id, "score": attempts[-1].score}]})
+
+
+def _version(attempt):
+    data = [
+        {
+            "question_id": id,
+            "points": a.points,
+            "correct": "defined" if a.scored else "undefined",
+            "more_comments": a.comment,
+        }
+        for id, a in attempt.answers.items()
+    ]
+    return {"attempt": attempt.number, "score": attempt.score, "submission_data": data}
+
+
+@contextmanager
+def _serving(answer):
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def respond(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            reply = answer(Request(self.command, self.path, headers, body))
+            if reply is None:
+                self.close_connection = True
+                return
+            data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+            self.send_response(reply.status)
+            for name, value in {"Content-Length": str(len(data)), **reply.headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(data)
+
+        do_GET = do_POST = do_PUT = respond
+
+        def log_message(self, *arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def running(users):
+    canvas = Canvas(users)
+    with _serving(canvas.answer) as canvas.url, _serving(canvas.answer_for_storage) as canvas.storage:
+        yield canvas
