@@ -35,10 +35,10 @@ def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
     unplaced: list[str] = []
     for sheet, theirs in columns.items():
         theirs = [column for column in theirs if column.certain or not certain & {column.question, ""}]
+        name = sheet.sheet.path.stem if alone else sheet.sheet.name
         if theirs:
             responses += _responses(sheet, theirs, titles, context, unplaced)
-        elif sheet.lacks_question:
-            name = sheet.sheet.path.stem if alone else sheet.sheet.name
+        elif sheet.lacks_question and not titles.headers.is_mapped(name):
             unplaced.append(
                 _ask_for(sheet, "cannot tell which question these answers are to", [name], context)
             )
@@ -71,7 +71,7 @@ def _responses(
         question, code = meanings[title]
         if question:
             yield _tidied(replace(response, question=question, code=response.code or code), context.issued)
-        elif not response.blank:
+        elif not response.blank and not titles.headers.is_mapped(title):
             strangers[title] = None
     if strangers:
         unplaced.append(_ask_for(sheet, "some titles name no question of the exam", list(strangers), context))

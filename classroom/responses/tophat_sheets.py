@@ -28,7 +28,8 @@ _SUMMARY = re.compile(
     r"(?:class|course|overall|grand)?(?:average|avg|mean|median|total|summary|max|maximum|min|minimum|count|"
     r"weight|pointspossible|possiblepoints|standarddeviation)s?(?:score|grade|points|responses|students)?"
 )
-_USUAL_MARK = re.compile(r"[01](?:[.,]0+)?|0[.,](?:25|50?|75)|\d+(?:[.,]\d+)? ?%|-+")
+_USUAL_MARKS = {quarters / 4 for quarters in range(41)} | {25, 50, 75, 100}
+_PERCENT_OR_DASH = re.compile(r"\d+(?:[.,]\d+)? ?%|-+")
 _DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d+)?")
 _TITLE_BREAK = re.compile(r"[:|()\[\]]|\s[-–—/]\s")
 _LONGEST_TITLE = 300
@@ -148,16 +149,13 @@ class ExportSheet:
     def _holds_marks(self, index: int) -> bool:
         """A gradebook export has Top Hat's marks under each title. They must never be read as answers."""
         texts = {text for row in self.rows if (text := row.cell(index).strip())}
-        most = max(
-            (
-                _number(row.cell(beside))
-                for beside, key in enumerate(self.table.keys[index + 1 : index + 2], index + 1)
-                if "weight" in key
-                for row in self.rows
-            ),
-            default=-1,
+        near = list(enumerate(self.table.keys))[index + 1 : index + 3]
+        weights = [_number(row.cell(i)) for i, key in near if "weight" in key for row in self.rows]
+        most = max(weights, default=-1)
+        return all(
+            _PERCENT_OR_DASH.fullmatch(text) or _number(text) in _USUAL_MARKS or 0 <= _number(text) <= most
+            for text in texts
         )
-        return all(_USUAL_MARK.fullmatch(text) or 0 <= _number(text) <= most for text in texts)
 
 
 def _number(text: str) -> float:

@@ -11,7 +11,7 @@ from pathlib import Path
 from jinja2 import Template
 
 from ...graders import format_number
-from ...templates.errors import located
+from ...templates.errors import InputError, located
 from ...templates.figure import Figure, Image
 from ...templates.rounding import round_up, rounded
 from .. import formats
@@ -27,7 +27,13 @@ from ..filenames import safe_names
 from ..papers import Item, PrintRun
 from ..qti.distractors import options
 from ..qti.markup import LmsWriter, literal
-from ..qti.one_box import labelling_sentence, listed_blocks, one_box_blocks, wording_and_answers
+from ..qti.one_box import (
+    decimal_sentence,
+    labelling_sentence,
+    listed_blocks,
+    one_box_blocks,
+    wording_and_answers,
+)
 from ..qti.package import Quiz, Section, write_package
 from ..qti.pictures import Pictures
 from ..qti.questions import Choice, QuizQuestion, own_choices
@@ -65,6 +71,8 @@ def write(run: PrintRun, folder: Path) -> None:
     assert run.shown
     shown = {item.question.id: item for item in run.shown.items}
     items = [shown[question.id] for question in run.exam.questions if not question.void]
+    if not items:
+        raise InputError(f"{run.exam.path}: every question is voided, so there is nothing for Top Hat")
     folders = safe_names(item.question.id for item in items)
     pictures = Pictures(f"{run.exam_id}_shown")
     entries: list[_Entry] = []
@@ -94,7 +102,7 @@ def write(run: PrintRun, folder: Path) -> None:
 def _entry(run: PrintRun, item: Item, folder: str) -> _Entry:
     question, variant = item.question, item.variant
     title = question.title or variant.problem.title
-    wording, answers = wording_and_answers(question_blocks(variant, question.wording))
+    wording, answers = wording_and_answers(question_blocks(variant, question.wording, decimal_sentence))
     dealt = [
         other.variant for paper in run.papers for other in paper.items if other.question.id == question.id
     ]

@@ -45,7 +45,8 @@ class LmsWriter(HtmlWriter):
 
     def picture(self, node: Figure | Image) -> str:
         width = f' width="{node.width * 4 / 3:.0f}"' if isinstance(node, Figure) else ""
-        return f'<img src="{self.source(node)}" alt="{escape(node.alt)}"{width} style="max-width:100%">'
+        style = "max-width:100%;margin-top:0.5em"
+        return f'<img src="{self.source(node)}" alt="{escape(node.alt)}"{width} style="{style}">'
 
     def source(self, node: Figure | Image) -> str:
         return f"$IMS-CC-FILEBASE$/{self._pictures.path(node)}"
@@ -81,7 +82,7 @@ class LmsWriter(HtmlWriter):
     def _list(self, node: Boxes, prompt: str) -> str:
         boxes = [box for box in node.rows[0] if box]
         if not any(box.label for box in boxes):
-            return f"<p>{prompt} {' '.join(self.box(node.part, box) for box in boxes)}</p>"
+            return f"<p>{_leading(prompt)} {' '.join(self.box(node.part, box) for box in boxes)}</p>"
         rows = [[literal(box.label), self.box(node.part, box)] for box in boxes]
         return f"<p>{prompt}</p>\n{_table(_UNRULED, [], rows, True)}"
 
@@ -89,7 +90,7 @@ class LmsWriter(HtmlWriter):
         part = node.part
         if not self._blanks:
             right = ", ".join(option.name for option in node.options if option.chosen) or "none"
-            return f"<p>{prompt} <strong>{literal(right)}</strong></p>"
+            return f"<p>{_leading(prompt)} <strong>{literal(right)}</strong></p>"
         names = literal(", ".join(part.options))
         several = f"Type them in the order {names}, with {separator(part)} between them, or type none:"
         asked = f"Type one of {names}:" if part.single else several
@@ -107,6 +108,11 @@ def for_mathjax(tex: str) -> str:
     if "\\text" in tex:
         tex = _TEXT_IN_MATH.sub(lambda text: _ESCAPED_IN_TEXT.sub(_sign, text[0]), tex)
     return _LIKE_A_BLANK.sub("[ ", tex)
+
+
+def _leading(prompt: str) -> str:
+    """A caption for what follows it on the same line."""
+    return prompt if not prompt or prompt.removesuffix("\\)").rstrip()[-1] in ".:?=" else f"{prompt}:"
 
 
 def _sign(escaped: re.Match[str]) -> str:

@@ -71,7 +71,7 @@ def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: b
         heading.append(Paragraph([Styled("strong", [_WITHDRAWN])]))
     stem = writer.finished(writer.blocks([*heading, *wording, *_asking(kind, answers)]))
     check_stem(stem)
-    (key, *_), *_ = (cells or [None] for cells in variant.key.values())
+    key = next((cell for cells in variant.key.values() for cell in cells), None)
     return QuizQuestion(
         ident=f"{quiz}_{item.code.lower()}",
         title=f"{question.id} {item.code}",

@@ -22,7 +22,7 @@ function unsealed(key) {
 
 function entryFor(typed) {
   const under = (text) => unsealed(pbkdf2(utf8(text), utf8(site.exam), site.rounds, 32));
-  return under(`exact:${typed}`) ?? under(`loose:${loose(typed)}`);
+  return under(`loose:${loose(typed)}`) ?? under(`exact:${typed}`);
 }
 
 async function show(typed) {

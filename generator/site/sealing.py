@@ -29,7 +29,7 @@ def student_keys(students: Sequence[Student], salt: str) -> dict[str, list[bytes
         if len(owners) == 1:
             texts[min(owners)].append(f"loose:{text}")
     for student in students:
-        # Ids such as 007 and 7 are told apart only as the roster spells them.
+        # Ids that differ only by a space are told apart only as the roster spells them.
         if len(by_id[_loose(student.id)]) > 1:
             texts[student.id].append(f"exact:{student.id}")
     return {
