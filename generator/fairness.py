@@ -16,13 +16,13 @@ MAX_LAZY_SHARE = Fraction(1, 4)
 _NUDGE = Fraction(1001, 1000)
 
 _MEANINGS = {
-    "by-hand": "keys end within 3 decimals, or are simple fractions where those are expected",
-    "same-shape": "everyone has the same number of cells and steps",
-    "tie": "the key does not rest on breaking a tie",
-    "builds-on-earlier": "at least half of a trace's rows depend on an earlier update",
-    "honest-rounding": "work rounded at every step is within the tolerance",
-    "lazy-guess": "the lazy guess {!r} earns at most a quarter of the marks",
-    "mistake": "the known mistake {!r} loses marks",
+    "by-hand": "keys must end within 3 decimals, or be simple fractions where those are expected",
+    "same-shape": "everyone must have the same number of cells and steps",
+    "tie": "the key must not rest on breaking a tie",
+    "builds-on-earlier": "at least half of a trace's rows must depend on an earlier update",
+    "honest-rounding": "work that is rounded at every step must be within the tolerance",
+    "lazy-guess": "the lazy guess {!r} must earn at most a quarter of the marks",
+    "mistake": "the known mistake {!r} must lose marks",
 }
 
 

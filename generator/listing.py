@@ -21,6 +21,7 @@ def describe_templates(
             "name": template.name,
             "title": template.title,
             "summary": template.summary(),
+            "wording": str(template.folder / "question.md"),
             "parameters": [
                 {"name": name, "doc": parameter.doc, "default": _default(parameter)}
                 for name, parameter in template.parameters.items()

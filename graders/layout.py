@@ -1,10 +1,12 @@
 """The shape of a table of answers, and which of its rows and columns a typed label names."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from .errors import BadKey
 from .vocabulary import Words, group_by_spelling, plain_name, spellings, words
 
 _NOWHERE: frozenset[int] = frozenset()
@@ -32,22 +34,26 @@ class Place(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """A matrix; or a list, which is one column whose entries may be typed `wrap` to a line."""
+    """A matrix; or a list, which is one column whose entries may be typed in lines of the lengths `wrap`."""
 
     height: int
     width: int = 1
     rows: tuple[str, ...] | None = None
     columns: tuple[str, ...] | None = None
-    wrap: int | None = None
+    wrap: tuple[int, ...] | None = None
 
     @property
     def size(self) -> int:
         return self.height * self.width
 
     @property
+    def line_lengths(self) -> tuple[int, ...]:
+        """How many cells each line has when it is typed a row to a line."""
+        return self.wrap or (self.width,) * self.height
+
+    @property
     def lines(self) -> int:
-        """How many lines it takes when typed a row to a line."""
-        return -(-self.size // (self.wrap or self.width))
+        return len(self.wrap) if self.wrap else self.height
 
     def locate(self, label: str, *, column_first: bool = False) -> Place:
         """Where a label such as B, V(s2), Q(A, stay), P(s2 | s1) or "row 2" points."""
@@ -89,6 +95,15 @@ class Layout(NamedTuple):
         if name[0] in _COLUMN_WORDS:
             return Place(columns=_counted(self.columns, self.width, number))
         return Place(_counted(self.rows, self.height, number))
+
+
+def wrapped(size: int, columns: int | Sequence[int] | None) -> tuple[int, ...] | None:
+    """The cells in each row of a map, from its width or, where it has gaps, from those counts themselves."""
+    if isinstance(columns, int):
+        columns = [min(columns, size - start) for start in range(0, size, columns)] if columns > 0 else []
+    if columns is not None and (sum(columns) != size or min(columns) < 1):
+        raise BadKey(f"a grid needs at least one column, and rows that hold its {size} cells")
+    return None if columns is None else tuple(columns)
 
 
 def is_ordinal(name: Words) -> bool:

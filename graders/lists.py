@@ -73,18 +73,17 @@ class ListReader(Generic[T]):
         """All the cells: row by row, on one line, or one to a line."""
         rows = self._rows(text, layout)
         size = layout.size
-        width = layout.wrap or layout.width
         if len(rows) == 1:
             return self.row(rows[0], size)
         if len(rows) == size:
             return [cell for row in rows for cell in self.row(row, 1)]
+        lengths = layout.line_lengths
         if len(rows) == layout.lines:
-            return [
-                cell for i, row in enumerate(rows) for cell in self.row(row, min(width, size - i * width))
-            ]
-        if width == 1:
+            return [cell for row, length in zip(rows, lengths, strict=True) for cell in self.row(row, length)]
+        if max(lengths) == 1:
             raise Unreadable(f"it has {len(rows)} entries where {size} are expected")
-        raise Unreadable(f"it has {len(rows)} rows, and {layout.lines} rows of {width} are expected")
+        widths = " or ".join(map(str, sorted(set(lengths))))
+        raise Unreadable(f"it has {len(rows)} rows, and {layout.lines} rows of {widths} are expected")
 
     def _rows(self, text: str, layout: Layout) -> list[str]:
         inner = unwrap(text, self._budget)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from .errors import BadKey
 from .exact import Exact, exact, format_number
 from .grader import Grader, checked_labels
-from .layout import Layout
+from .layout import Layout, wrapped
 from .limits import MAX_PLAIN_CHARACTERS, Budget, refuse_longer
 from .lists import CellReader
 from .numerals import plain_number
@@ -124,7 +124,10 @@ class _Table(_Numeric):
 
 
 class Vector(_Table):
-    """A list of numbers, with credit for each. Typed labels that match `labels` win over position."""
+    """A list of numbers, with credit for each. Typed labels that match `labels` win over position.
+
+    `columns` is as for `Policy`: the entries form a grid, whose rows may be typed a line each.
+    """
 
     def __init__(
         self,
@@ -133,13 +136,14 @@ class Vector(_Table):
         *,
         relative: Exact | None = None,
         labels: Iterable[str] | None = None,
+        columns: int | Sequence[int] | None = None,
     ) -> None:
         if isinstance(key, str):
             raise BadKey(f"a vector's key is a list of numbers, not the text {key!r}")
         super().__init__(key, tolerance, relative)
         self._per_line = len(self.key)
         self.labels = checked_labels(labels, self._per_line, "entries")
-        self._layout = Layout(self._per_line, 1, self.labels)
+        self._layout = Layout(self._per_line, 1, self.labels, wrap=wrapped(self._per_line, columns))
 
 
 class Matrix(_Table):

@@ -107,10 +107,12 @@ class Placer(Generic[T]):
                 outer = [segment.label]
             else:
                 entries.append(([*outer, segment.label], _trim(segment.body)))
-        if len(entries) not in (layout.lines, layout.size) or layout.size % len(entries):
+        if len(entries) not in (layout.lines, layout.size):
             raise Unreadable(f"it has {len(entries)} labelled entries where {layout.size} are expected")
         refuse_disorder([labels for labels, _ in entries], layout)
-        return [cell for _, body in entries for cell in self._lists.row(body, layout.size // len(entries))]
+        lengths = layout.line_lengths if len(entries) == layout.lines else (1,) * layout.size
+        rows = (self._lists.row(body, length) for (_, body), length in zip(entries, lengths, strict=True))
+        return [cell for row in rows for cell in row]
 
 
 def _trim(body: str) -> str:

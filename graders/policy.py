@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from .errors import BadKey, Unreadable, quoted
 from .grader import Grader, checked_labels
-from .layout import Layout
+from .layout import Layout, wrapped
 from .limits import Budget
 from .lists import CellReader
 from .options import Options
@@ -24,6 +24,7 @@ class Policy(Grader):
     """`key` has, for each state, its best action or all its equally good ones; a mapping also gives labels.
 
     `columns` says that the states form a grid of that width, whose rows may be typed a line each.
+    For a grid with gaps, it lists how many states each row has.
     """
 
     key: tuple[frozenset[str], ...]
@@ -34,7 +35,7 @@ class Policy(Grader):
         options: Iterable[str] | None = None,
         *,
         labels: Iterable[str] | None = None,
-        columns: int | None = None,
+        columns: int | Sequence[int] | None = None,
     ) -> None:
         if isinstance(key, Mapping):
             labels = [str(state) for state in key] if labels is None else labels
@@ -42,17 +43,14 @@ class Policy(Grader):
         self.key = tuple(frozenset([best] if isinstance(best, str) else best) for best in key)
         if not self.key or not all(self.key):
             raise BadKey("a policy's key needs at least one state, and a best action for each")
-        if columns is not None and columns < 1:
-            raise BadKey("a policy's grid needs at least one column")
         self._options = Options(options, frozenset[str]().union(*self.key))
         self.options = self._options.names
         self.labels = checked_labels(labels, len(self.key), "states")
-        self.columns = columns
-        self._per_line = columns or len(self.key)
+        self._layout = Layout(len(self.key), 1, self.labels, wrap=wrapped(len(self.key), columns))
+        self._per_line = columns if isinstance(columns, int) else len(self.key)
 
     def read(self, text: str) -> tuple[frozenset[str] | None, ...]:
-        layout = Layout(len(self.key), 1, self.labels, wrap=self.columns)
-        return read_table(text, layout, _ActionCells(self._options, layout))
+        return read_table(text, self._layout, _ActionCells(self._options, self._layout))
 
     def accepts(self, expected: frozenset[str], given: frozenset[str] | None, /) -> bool:
         return bool(given) and self._options.same(given) <= self._options.same(expected)
@@ -96,6 +94,8 @@ class _ActionCells(CellReader[frozenset[str]]):
         if _CALL.match(token):
             return False
         if is_empty(token) or token.lower() in ("or", "and", "/"):
+            return True
+        if len(self.pull_apart(token)) > 1 and not any(self._layout.locate(token)):
             return True
         if self._options.names is None and token.isdigit():
             return True

@@ -133,6 +133,15 @@ class Part:
             return None
         return cells if self.kind in ("vector", "policy") else cells[0]
 
+    @property
+    def _map_rows(self) -> int | list[int] | None:
+        """The map's width or, if it has gaps, the number of cells in each row."""
+        rows = [cells for row in self.grid or () if (cells := [label for label in row if label])]
+        if not rows or tuple(label for row in rows for label in row) != self.labels:
+            return None
+        lengths = [len(row) for row in rows]
+        return lengths[0] if len(set(lengths)) == 1 else lengths
+
     def grader(
         self, key: Cells, tolerance: Fraction, relative: Fraction | None, aliases: Mapping[str, str]
     ) -> Grader:
@@ -141,7 +150,9 @@ class Part:
             case "number":
                 return Number(answer, tolerance, relative=relative)
             case "vector":
-                return Vector(answer, tolerance, relative=relative, labels=self.labels)
+                return Vector(
+                    answer, tolerance, relative=relative, labels=self.labels, columns=self._map_rows
+                )
             case "matrix":
                 return Matrix(answer, tolerance, relative=relative, rows=self.rows, columns=self.columns)
             case "formula":
@@ -149,9 +160,7 @@ class Part:
             case "choices":
                 return Choices(answer, options=self.options)
             case "policy":
-                full_grid = self.grid and all(None not in row for row in self.grid)
-                width = len(self.grid[0]) if self.grid and full_grid else None
-                return Policy(answer, self.options, labels=self.labels, columns=width)
+                return Policy(answer, self.options, labels=self.labels, columns=self._map_rows)
             case "manual":
                 raise ValueError(f"part {self.name!r} is marked by a person")
 

@@ -32,4 +32,6 @@ def list_templates(names: tuple[str, ...], course: str | None, as_json: bool) ->
                     text, width, initial_indent=lead, subsequent_indent=" " * 17, break_on_hyphens=False
                 )
             )
+        if names:
+            click.echo(f"  (wording)      {template['wording']}")
         click.echo()

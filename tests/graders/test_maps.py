@@ -1,0 +1,44 @@
+"""Vectors and policies whose cells are places on a grid."""
+
+import pytest
+
+from bellmark.graders import BadKey, Policy, Vector
+
+MOVES = ["up", "down", "left", "right"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("1, 2, 3\n4, 5, 6", "correct"),
+        ("[[1, 2, 3], [4, 5, 6]]", "correct"),
+        ("[1 2 3; 4 5 6]", "correct"),
+        ("1, 2, 3, 4, 5, 6", "correct"),
+        ("1\n2\n3\n4\n5\n6", "correct"),
+        ("F: 6, E: 5, D: 4, C: 3, B: 2, A: 1", "correct"),
+        ("1, 2, 3\n4, _, 6", "partial"),
+        ("1, 4\n2, 5\n3, 6", "unreadable"),
+        ("1, 2\n3, 4, 5, 6", "unreadable"),
+    ],
+)
+def test_values_row_by_row(typed, status):
+    assert Vector(range(1, 7), labels="ABCDEF", columns=3).grade(typed).status == status
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [("R R D\nU L", "correct"), ("RRD\nUL", "correct"), ("RRDUL", "correct"), ("R R\nD U L", "unreadable")],
+)
+def test_a_map_with_a_gap(typed, status):
+    assert (
+        Policy(["right", "right", "down", "up", "left"], MOVES, columns=[3, 2]).grade(typed).status == status
+    )
+
+
+def test_a_signed_number_after_a_space_is_not_added_to_its_neighbour():
+    assert Vector([0, 1192, 101]).grade("0,5 +1 187,101").status == "unreadable"
+
+
+def test_rows_must_hold_the_key():
+    with pytest.raises(BadKey, match="its 3 cells"):
+        Vector([1, 2, 3], columns=[2, 2])
