@@ -1,0 +1,50 @@
+"""A folder with the example midterm, which has the four core templates, and a class of any size."""
+
+import csv
+import shutil
+from pathlib import Path
+from tempfile import mkdtemp
+
+from measuring import Cost, run
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+CORE_TEMPLATES = ("move-stay", "q-learning-trace", "discounted-sum", "epsilon-greedy")
+
+
+class Class:
+    def __init__(self, scratch: Path, size: int) -> None:
+        self.folder, self.size = Path(mkdtemp(dir=scratch)), size
+        self.exam = Path(shutil.copy(EXAMPLES / "midterm" / "exam.toml", self.folder))
+        self.roster, self.responses = self.folder / "roster.csv", self.folder / "responses.csv"
+        rows = (f"{100_000 + n},Zoë Sample {n},student{n}@example.edu\n" for n in range(size))
+        self.roster.write_text("id,name,email\n" + "".join(rows), encoding="utf-8")
+
+    def bellmark(self, *arguments: object) -> Cost:
+        return run("bellmark", arguments, self.folder)
+
+    def forget(self) -> None:
+        """So that the next build starts from a fresh lock."""
+        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        for suffix in (".lock", ".review.csv"):
+            self.exam.with_suffix(suffix).unlink(missing_ok=True)
+
+    def build(self, to: str) -> Cost:
+        self.forget()
+        # Canvas's pool is smaller than a class unless it is told otherwise.
+        whom = ["--variants", self.size] if to == "canvas" else ["--roster", self.roster]
+        return self.bellmark("build", self.exam, *whom, "--to", to, "--seed", 1)
+
+    def sit(self) -> "Class":
+        """Issue papers, and answer them with a mix of right, rounded, mistaken and blank answers."""
+        self.build("latex")
+        self.bellmark("simulate", self.exam, "--out", self.responses)
+        return self
+
+    def grade(self) -> Cost:
+        shutil.rmtree(self.folder / "out" / "grades", ignore_errors=True)
+        return self.bellmark("grade", self.exam, self.responses)
+
+    def numeric_answer(self) -> tuple[str, str]:
+        """A variant's code and its key."""
+        with (self.folder / "out" / "instructor" / "key.csv").open(encoding="utf-8-sig") as file:
+            return next((r["code"], r["answer"]) for r in csv.DictReader(file) if r["part"] == "return")
