@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
-from ...generator.canvas_items import QuestionType, code_in, type_in
+from ...generator.canvas_items import QuestionType, type_in
 from ...generator.papers import Item
 from ...generator.students import Student
 from ...templates.errors import InputError
@@ -61,7 +61,7 @@ class _Reader:
         self._ours: dict[str, list[_Ours]] = defaultdict(list)
         self._others: list[Block] = []
         for block in report.blocks:
-            code = code_in(block.stem) or ""
+            code = block.code
             variant = issued.lock.variants.get(code)
             if variant and variant.question in issued.questions and code not in self._practice:
                 item = issued.item(code)
@@ -110,8 +110,8 @@ class _Reader:
         )
 
     def _what(self, block: Block) -> str:
-        code = code_in(block.stem)
-        if code is None:
+        code = block.code
+        if not code:
             return f"“{tidy(block.stem)[:50]}”"
         if code in self._practice:
             return f"the code {code}, of the practice quiz"
@@ -139,7 +139,6 @@ class _Reader:
             )
             yield replace(
                 common,
-                place=row.place(block.answer),
                 code=ours.item.code,
                 text=reply.text,
                 boxes=reply.boxes,
@@ -151,7 +150,7 @@ class _Reader:
             yield replace(common, question="(none)")
         # An answer to no question keeps the one that it may be meant for from simply scoring 0.
         for block in self._misplaced:
-            name = code_in(block.stem) or tidy(block.stem)[:50] or "(none)"
+            name = block.code or tidy(block.stem)[:50] or "(none)"
             yield replace(common, place=row.place(block.answer), question=name, text=row.cell(block.answer))
 
     def _who(self, listed: Student) -> Respondent:
@@ -197,10 +196,11 @@ class _Reader:
 
     def _may_be_ours(self, block: Block) -> bool:
         """Whether all who answered it lack the same question, as when a variant's code was edited away."""
-        rows = [sitting.row for sitting in self._report.sittings if sitting.row.cell(block.answer).strip()]
-        # A question with no column at all may be one that was answered on paper.
-        suspects = set(self._context.issued.questions if code_in(block.stem) else self._ours)
-        return bool(suspects.intersection(*map(self._lacking, rows)))
+        rows = [sitting.row for sitting in self._report.sittings]
+        if not block.code and all(row.cell(block.points) for row in rows):
+            return False  # It is in no pool. What everyone lacks may have been answered on paper.
+        lacking = (self._lacking(row) for row in rows if row.cell(block.answer).strip())
+        return bool(set(self._context.issued.questions).intersection(*lacking))
 
 
 def _points(row: Row, block: Block) -> Fraction | None:

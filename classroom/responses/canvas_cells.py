@@ -61,6 +61,8 @@ def _number(item: Item, cell: str, credited: bool) -> Reply:
     left to the graders: a point marks decimals, as the question asks, and such a comma is unreadable.
     """
     text = cell.strip()
+    if text.startswith("("):
+        return Reply(text, doubt="Canvas stores no brackets, so a spreadsheet may have put them for a minus")
     if credited and _EITHER_WAY.fullmatch(text):
         (grader,) = item.variant.graders.values()
         readings = (text.replace(",", "."), re.sub("[.,]", "", text))

@@ -27,6 +27,11 @@ class Block:
     classic_id: str = ""
 
     @property
+    def code(self) -> str:
+        """The variant's, in any letter case; empty if the stem has none."""
+        return code_in(self.stem.upper().replace("VARIANT", "Variant")) or ""
+
+    @property
     def points(self) -> int:
         return self.answer + 1
 
@@ -97,7 +102,7 @@ def _classic_blocks(header: Row) -> list[Block]:
     ]
     with_points = [block for block in blocks if _POINTS_HEADER.fullmatch(tidy(header.cell(block.points)))]
     # An answer such as "1: 5" is followed by a number too, so the row must have a header's other marks.
-    is_header = any(code_in(block.stem) for block in with_points) or header_key(header.cell(1)) == "id"
+    is_header = any(block.code for block in with_points) or header_key(header.cell(1)) == "id"
     return blocks if with_points and is_header else []
 
 
@@ -122,16 +127,11 @@ def _report(header: Row, rows: Sequence[Row]) -> Report:
             f"{header.place()}: this Student Analysis has no column of ids, as for an anonymous survey; "
             "download it again, and leave its columns as they are"
         )
-    # A summary that someone has added below has a label in the first column at most.
-    rows = [
-        row for row in rows if any(tidy(row.cell(at)) for at in (leading.id, leading.sis_id, leading.attempt))
-    ]
-    rows_with_totals = [len(row.cells) == len(header.cells) for row in rows]
-    if (
-        len(rows) > 1
-        and all(rows_with_totals[:-1])
-        and len(rows[-1].cells) <= blocks[-1].points < len(header.cells) - 1
-    ):
+    # A summary that someone has added below has no id and no answer.
+    telling = (leading.id, leading.sis_id, *(block.answer for block in blocks))
+    rows = [row for row in rows if any(row.cell(at).strip() for at in telling)]
+    has_totals = [len(row.cells) > blocks[-1].new_status + 1 for row in rows]
+    if len(rows) > 1 and all(has_totals[:-1]) and len(rows[-1].cells) <= blocks[-1].points:
         raise InputError(f"{rows[-1].place()}: the file ends in the middle of this row; download it again")
     for row in rows:
         table.check_width(row)
@@ -182,7 +182,7 @@ def _distinct(sittings: Sequence[Sitting]) -> list[Sitting]:
     seen: dict[tuple[object, ...], Sitting] = {}
     for sitting in sittings:
         student = sitting.student
-        who = student.canvas_id or (student.id, student.sis_id, student.name)
+        who = student.canvas_id or (student.id or sitting.row.line, student.sis_id, student.name)
         earlier = seen.setdefault((who, sitting.attempt), sitting)
         if earlier.row.cells != sitting.row.cells:
             raise InputError(

@@ -1,47 +1,17 @@
 """A stand-in for one Canvas course, and for the host that stores its files, over HTTP on loopback."""
 
-import json
 import re
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from email import message_from_bytes
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from threading import Thread
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode
 
+from .canvas_grades import TEACHER, Assignment
 from .canvas_quiz import Quiz
+from .loopback import Reply, serving
 
 TOKEN = "7~stand-in-token"
 COURSE = "/api/v1/courses/42"
-TEACHER = 9
-
-
-@dataclass
-class Request:
-    method: str
-    url: str
-    headers: dict
-    body: bytes
-
-    @property
-    def path(self):
-        return urlsplit(self.url).path
-
-    @property
-    def query(self):
-        return parse_qs(urlsplit(self.url).query)
-
-    @property
-    def json(self):
-        return json.loads(self.body)
-
-
-@dataclass
-class Reply:
-    body: object = None
-    status: int = 200
-    headers: dict = field(default_factory=dict)
 
 
 THROTTLED = Reply(b"429 Too Many Requests", 429, {"Retry-After": "1"})
@@ -53,50 +23,6 @@ NOT_FOUND = Reply({"errors": [{"message": "The specified resource does not exist
 def drop_after(act):
     """A fault: the request takes effect, and its answer is lost."""
     act()
-
-
-@dataclass
-class Grade:
-    score: float | None = None
-    excused: bool = False
-    grader: int | None = None
-    comments: list = field(default_factory=list)
-
-
-@dataclass
-class Assignment:
-    id: int
-    name: str
-    points: float
-    published: bool = True
-    quiz: Quiz | None = None
-    engine: str = ""
-    grades: dict = field(default_factory=dict)
-    late_penalty: float = 0
-    settings: dict = field(default_factory=dict)
-
-    @property
-    def quiz_id(self):
-        return self.id + 500 if self.engine == "classic" else None
-
-    def grade(self, user_id):
-        return self.grades.setdefault(user_id, Grade())
-
-    def take(self, user, answer, rng):
-        attempt = self.quiz.take(user, answer, rng)
-        self.keep(user["id"], -1)
-        return attempt
-
-    def keep(self, user_id, grader=TEACHER):
-        grade = self.grade(user_id)
-        grade.score, grade.grader = self.quiz.kept_score(user_id), grader
-
-    def set_total(self, user_id, score):
-        """As in the gradebook. A Classic quiz stores the difference on the latest attempt."""
-        grade = self.grade(user_id)
-        grade.score, grade.excused, grade.grader = score, False, TEACHER
-        for attempt in self.quiz.of(user_id)[-1:] if self.engine == "classic" else ():
-            attempt.fudge += score - attempt.score
 
 
 class Canvas:
@@ -402,40 +328,7 @@ def _version(attempt):
 
 
 @contextmanager
-def _serving(answer):
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-
-        def respond(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            headers = {name.lower(): value for name, value in self.headers.items()}
-            reply = answer(Request(self.command, self.path, headers, body))
-            if reply is None:
-                self.close_connection = True
-                return
-            data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
-            self.send_response(reply.status)
-            for name, value in {"Content-Length": str(len(data)), **reply.headers}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(data)
-
-        do_GET = do_POST = do_PUT = respond
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
-
-
-@contextmanager
 def running(users):
     canvas = Canvas(users)
-    with _serving(canvas.answer) as canvas.url, _serving(canvas.answer_for_storage) as canvas.storage:
+    with serving(canvas.answer) as canvas.url, serving(canvas.answer_for_storage) as canvas.storage:
         yield canvas

@@ -6,7 +6,8 @@ import pytest
 from bellmark.classroom.canvas import client
 from bellmark.classroom.canvas.client import Address, connect
 from bellmark.templates.errors import InputError
-from support.canvas_server import EXPIRED, THROTTLED, THROTTLED_OLD, TOKEN, Reply
+from support.canvas_server import EXPIRED, THROTTLED, THROTTLED_OLD, TOKEN
+from support.loopback import Reply
 
 
 def listed():

@@ -8,9 +8,11 @@ from bellmark import classroom
 from bellmark.app.cli import cli
 from bellmark.templates.errors import InputError
 from support.canvas_class import EXAM, CanvasClass
+from support.canvas_grades import TEACHER
 from support.canvas_quiz import BLANKS, ESSAY, Question
-from support.canvas_server import EXPIRED, TEACHER, Reply, drop_after
+from support.canvas_server import EXPIRED, drop_after
 from support.classes import Class, changed, write_csv
+from support.loopback import Reply
 
 ENGINES = pytest.mark.parametrize("engine", ["classic", "new"])
 

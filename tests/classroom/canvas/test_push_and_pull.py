@@ -6,8 +6,9 @@ from bellmark import classroom
 from bellmark.classroom.roster import read_roster
 from bellmark.templates.errors import InputError
 from support.canvas_class import EXAM, CanvasClass
-from support.canvas_server import EXPIRED, TOKEN, Reply, drop_after
+from support.canvas_server import EXPIRED, TOKEN, drop_after
 from support.classes import mentions
+from support.loopback import Reply
 
 
 def test_push_reports_warnings_and_imports_once(group, canvas):

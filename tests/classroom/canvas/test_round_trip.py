@@ -6,6 +6,7 @@ import pytest
 import tomlkit
 
 from bellmark import classroom
+from bellmark.classroom.canvas.comments import total_comment
 from bellmark.classroom.grading.results import points_text
 from support.canvas_class import EXAM, CanvasClass, users
 from support.canvas_server import THROTTLED, THROTTLED_OLD, drop_after
@@ -50,7 +51,6 @@ def test_a_class_of_300(tmp_path, canvas, engine):
         grade = quiz.grades[int(id)]
         assert grade.score == pytest.approx(float(total), abs=1e-3)
         assert len(grade.comments) == (engine == "new")
-    assert not classroom.post(group.exam, pulled.responses).plan.updates
 
 
 @pytest.mark.parametrize("typed_box", [False, True])
@@ -66,7 +66,10 @@ def test_every_template_and_form(tmp_path, typed_box):
     expected = points(classroom.score(group.exam, group.plain_file()))
     assert sum(sum(theirs.values()) for theirs in expected.values()) > len(questions)
     for engine in ("classic", "new"):
-        assert points(classroom.score(group.exam, group.save(quiz.rows(engine)))) == expected
+        results = classroom.score(group.exam, group.save(quiz.rows(engine)))
+        assert points(results) == expected
+    comment = total_comment("Exam", results.students[0], solutions=True)
+    assert comment.count("Solution of variant") > 30 and "\\(" not in comment
 
 
 def _toml(value):

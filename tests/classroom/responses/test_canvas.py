@@ -85,6 +85,8 @@ def test_as_a_spreadsheet_saves_it(group, engine):
         for at, cell in enumerate(rows[0])
     ]
     assert totals(group, [renamed, *rows[1:]]) == expected
+    recased = [str(cell)[:25].lower() + str(cell)[25:] for cell in rows[0]]
+    assert totals(group, [recased, *rows[1:]]) == expected
     book = Workbook()
     for row in rows:
         book.active.append(row)
@@ -193,6 +195,7 @@ def test_blanks(group, engine, write, expected):
         ("1234", "1.234", False, 0),
         ("1234", "1,234", False, None),
         ("7", "1,234", True, None),
+        ("-7", "(7)", True, None),
     ],
 )
 def test_numbers_in_the_students_locale(tmp_path, engine, key, stored, credited, expected):
@@ -287,6 +290,9 @@ def test_an_answer_under_an_unknown_or_lost_code_does_not_score_0(group, engine,
     edited = quiz.groups[0][1][0]
     edited.stem = edited.stem.replace(f"Variant {edited.code}.", marker)
     assert totals(group, quiz.rows(engine)) == {"101": None, "102": 9}
+    edited = quiz.groups[0][1][1]
+    edited.stem = edited.stem.replace(f"Variant {edited.code}.", marker)
+    assert totals(group, quiz.rows(engine)) == {"101": None, "102": None}
 
 
 def test_another_exams_or_the_practice_report_is_refused(tmp_path):
@@ -298,6 +304,13 @@ def test_another_exams_or_the_practice_report_is_refused(tmp_path):
     group.package = (tmp_path / "out" / "instructor" / "canvas-practice.zip").read_bytes()
     with pytest.raises(InputError, match="of the practice quiz"):
         totals(group, taken(group, group.right).rows("new"))
+
+
+def test_rows_of_deleted_users_are_listed_and_hold_up_nobody(group):
+    header, *rows = taken(group, group.wrong, group.right, group.right).rows("classic")
+    rows[0][:3] = rows[1][:3] = "", "", ""
+    graded = classroom.grade(group.exam, group.save([header, *rows]))
+    assert group.totals() == {"101": "0"} and graded.to_review == 2
 
 
 def test_students_are_matched_to_a_roster(tmp_path):
