@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from ...templates.errors import InputError
 from ..tables import Sheet, Table, find_table, header_key, tidy
 from .headers import Column, Headers
 from .plain import ResponseTable
-from .records import Context, Response
+from .records import Context, Respondent, Response
 from .tophat_sheets import ANSWER, CODE, QUESTION, AnswerColumn, ExportSheet, Titles
 
 _UNANSWERED = re.compile(r"no(?:answer|response)|(?:not|un)answered|didnot(?:answer|respond)|notsubmitted")
@@ -43,6 +43,7 @@ def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
                 _ask_for(sheet, "cannot tell which question these answers are to", [name], context)
             )
     widest = max(found, key=lambda sheet: (bool(sheet.unclear), len(sheet.table.keys)))
+    responses = _of_those_present(responses, context.issued)
     if not responses:
         raise InputError(unplaced[0] if unplaced else _no_answers(widest, titles, context))
     lacking = context.issued.questions.keys() - {response.question for response in responses}
@@ -50,9 +51,27 @@ def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
         unplaced.append(_no_answers(widest, titles, context))
     for message in unplaced:
         context.note(message)
-    # Top Hat lists the whole course, so someone with no answer at all was absent.
-    present = {response.who.identifiers for response in responses if not response.blank}
-    return [response for response in responses if response.who.identifiers in present]
+    return responses
+
+
+def _of_those_present(responses: Sequence[Response], issued: Issued) -> list[Response]:
+    """Top Hat lists the whole course, so someone with no answer to this exam was absent.
+
+    An answer under an unknown title is kept only if it could be one that its student lacks.
+    """
+    listed: dict[Respondent, set[str]] = defaultdict(set)
+    present: set[tuple[str, ...]] = set()
+    for response in responses:
+        if response.question in issued.questions:
+            listed[response.who].add(response.question)
+            present |= set() if response.blank else {response.who.identifiers}
+    asked = set[str]().union(*listed.values())
+    return [
+        response
+        for response in responses
+        if response.who.identifiers in present
+        and (response.question in asked or listed[response.who] != asked)
+    ]
 
 
 def _responses(
@@ -73,6 +92,8 @@ def _responses(
             yield _tidied(replace(response, question=question, code=response.code or code), context.issued)
         elif not response.blank and not titles.headers.is_mapped(title):
             strangers[title] = None
+            yield response
+    strangers.pop("", None)
     if strangers:
         unplaced.append(_ask_for(sheet, "some titles name no question of the exam", list(strangers), context))
 

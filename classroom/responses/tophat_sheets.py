@@ -85,6 +85,9 @@ class ExportSheet:
         self._names = [sheet.name, *filter(str.strip, above)]
         self.roles = list(map(self._role, table.header.cells, table.keys))
         self.rows = tuple(row for row in table.rows if not self._is_summary(row))
+        for index, role in enumerate(self.roles):
+            if role == QUESTION and not any(row.cell(index).strip() for row in self.rows):
+                self.roles[index] = _IGNORED
         self.lacks_question = ANSWER in self.roles and QUESTION not in self.roles
         self.unclear = [index for index, role in enumerate(self.roles) if not role and table.keys[index]]
 

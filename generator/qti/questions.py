@@ -70,7 +70,7 @@ def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: b
     if question.void:
         heading.append(Paragraph([Styled("strong", [_WITHDRAWN])]))
     stem = writer.finished(writer.blocks([*heading, *wording, *_asking(kind, answers)]))
-    check_stem(stem)
+    _check_stem(stem)
     key = next((cell for cells in variant.key.values() for cell in cells), None)
     return QuizQuestion(
         ident=f"{quiz}_{item.code.lower()}",
@@ -88,7 +88,7 @@ def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: b
     )
 
 
-def check_stem(stem: str) -> None:
+def _check_stem(stem: str) -> None:
     if len(stem) > MAX_STEM - _ROOM_FOR_REWRITING:
         raise InputError(
             f"it takes {len(stem):,} characters of HTML, and Canvas drops a question near {MAX_STEM:,}. "

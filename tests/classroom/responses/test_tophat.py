@@ -97,6 +97,16 @@ def test_a_row_per_answer_with_other_questions_among_them(course):
     assert "[columns]" not in course.notes
 
 
+def test_an_answer_under_an_unknown_title_is_not_scored_as_missing(course):
+    rows = [
+        ["Username", "Question", "Answer", "Correctness"],
+        ["ada", "q1", course.ada[0]],
+        ["ada", "?!", "1"],
+    ]
+    rows += [["max", "q1", course.max[0]], ["max", "q2", course.max[1]], ["max", "Poll", "yes"]]
+    assert course.graded(["Data", *rows]) == BOTH_RIGHT | {"001": [1, None]}
+
+
 def test_the_file_name_or_the_offered_mapping_names_the_question(course):
     sheet = ["Students", *course.answers(1)]
     assert course.graded(sheet, name="q2 (1)")["001"][1] == 1
