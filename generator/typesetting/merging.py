@@ -7,6 +7,7 @@ written as soon as it is read, and one that is already there, such as a font or 
 import re
 from collections.abc import Iterable
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,7 +24,8 @@ def merge(files: Iterable[Path], target: Path) -> None:
     with target.open("wb") as output:
         merged = _MergedPdf(output)
         for file in files:
-            with pikepdf.open(file) as paper:
+            # Not by path: pikepdf takes none that the locale cannot spell.
+            with pikepdf.open(BytesIO(file.read_bytes())) as paper:
                 merged.add(paper)
         merged.finish()
 
