@@ -1,8 +1,12 @@
 """Reading users' text files, and replacing a file without ever leaving half of one."""
 
+import glob
+import io
 import os
+import shutil
 import tempfile
 import tomllib
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -15,14 +19,17 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    data = io.BytesIO()
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # In pieces, since one read reserves all of the memory that it is allowed.
+            while data.tell() <= limit and (piece := file.read(1_000_000)):
+                data.write(piece)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
-    if len(data) > limit:
+    if data.tell() > limit:
         raise InputError(f"{path}: is larger than the limit of {limit // 1_000_000} MB")
-    return data
+    return data.getvalue()
 
 
 def read_text(path: Path, limit: int = MAX_TOML_BYTES) -> str:
@@ -41,21 +48,37 @@ def read_toml(path: Path) -> dict[str, Any]:
     """Decimals come back as `Decimal`, so 0.9 means exactly 9/10."""
     text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        data = tomllib.loads(text, parse_float=Decimal)
+        repr(data)  # fails on an integer that is too long to be named in any message
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: is not valid TOML: {error}") from error
     except RecursionError as error:
         raise InputError(f"{path}: lists or tables are nested too deeply") from error
+    except (ValueError, ArithmeticError) as error:
+        raise InputError(f"{path}: holds a number with far too many digits") from error
+    return data
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """After a crash or a full disk, `path` holds either all of the old content or all of the new."""
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    """After a crash or a full disk, `path` holds either all of the old content or all of the new.
+
+    A new file is private to its owner; one that is replaced keeps its permissions, and a link its target.
+    """
+    target = path.resolve()
+    prefix = f".{target.name}."
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(temporary).replace(path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
+        for leftover in target.parent.glob(f"{glob.escape(prefix)}????????.tmp"):  # of a killed run
+            leftover.unlink(missing_ok=True)
+        descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=prefix, suffix=".tmp")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):
+                shutil.copymode(target, temporary)
+            Path(temporary).replace(target)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
