@@ -10,7 +10,8 @@ from ..templates.errors import InputError
 from .tables import tidy
 
 # People keep a spreadsheet from making an id a number by writing '007 or ="007"; pandas writes 7.0.
-_SPREADSHEET_ID = re.compile(r"""'(\d+)|="(.*)"|(\d+)[.,]0""")
+_SPREADSHEET_ID = re.compile(r"""'(\d+)|="(.*)"|(\d+)[.,]00?""")
+_IN_THOUSANDS = re.compile(r"([1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 
 
@@ -24,7 +25,12 @@ class Directory:
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_any: dict[str, set[str]] = defaultdict(set)
         self._by_loose: dict[str, set[str]] = defaultdict(set)
+        self._by_login: dict[str, set[str]] = defaultdict(set)
+        # Where the roster has emails, one that is not among them is somebody else's.
+        lacks_emails = not any(student.email for student in self._students.values())
         for student in self._students.values():
+            if lacks_emails and student.login:
+                self._by_login[_folded(student.login)].add(student.id)
             self._by_id[_folded(student.id)].add(student.id)
             for alias in (student.id, student.sis_id, student.canvas_id, student.login, student.email):
                 if _folded(alias):
@@ -50,7 +56,12 @@ class Directory:
         if identifier in self._students:
             return {identifier}
         folded = _folded(identifier)
-        return self._by_id.get(folded) or self._by_any.get(folded) or self._by_loose.get(loose_id(identifier))
+        return (
+            self._by_id.get(folded)
+            or self._by_any.get(folded)
+            or self._by_loose.get(loose_id(identifier))
+            or self._by_login.get(folded.rpartition("@")[0])
+        )
 
     def _listing(self, ids: set[str]) -> str:
         students = [self._students[id] for id in sorted(ids)]
@@ -66,8 +77,10 @@ def plain_id(identifier: str) -> str:
 
 
 def loose_id(identifier: str) -> str:
-    """What is left of an id whatever a spreadsheet did to it: "00101" and "101.0" both give "101"."""
+    """What is left of an id whatever a spreadsheet did to it: "01001", "1,001" and "1001.0" give "1001"."""
     folded = _folded(plain_id(identifier))
+    if grouped := _IN_THOUSANDS.fullmatch(folded):
+        return grouped[1].replace(grouped[2], "")
     return (folded.lstrip("0") or "0") if folded.isdigit() else folded
 
 

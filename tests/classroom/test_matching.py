@@ -19,6 +19,21 @@ def test_a_student_is_found_by_any_identifier(typed):
     assert DIRECTORY.find(typed).name == "Ann"
 
 
+@pytest.mark.parametrize(
+    "typed", ["1,001,002", "1.001.002", "1\xa0001\u202f002", "1'001'002", "1,001,002.00"]
+)
+def test_thousands_marks_are_passed_over(typed):
+    assert Directory([Student("1001002"), Student("1")]).find(typed).id == "1001002"
+
+
+def test_an_email_gives_the_login_on_a_roster_without_emails():
+    directory = Directory([Student("1", login="ann"), Student("2", login="bo"), Student("3", login="BO")])
+    assert directory.find("Ann@x.edu").id == "1"
+    assert directory.find("1@x.edu") is directory.find("@x.edu") is None
+    with pytest.raises(AmbiguousStudent):
+        directory.find("bo@x.edu")
+
+
 def test_the_closest_kind_of_match_wins():
     assert [DIRECTORY.find(typed).name for typed in ("7", "055", "0055", "C3")] == ["Bo", "Bo", "Cy", "Cy"]
 
