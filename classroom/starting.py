@@ -12,7 +12,7 @@ from ..templates.errors import InputError
 
 _STARTER = Path(__file__).with_name("starter_exam.toml")
 _STARTER_TEMPLATE = Path(__file__).with_name("starter_template")
-_IGNORED = ("exam.lock", "exam.review*.csv", "exam.canvas*", "out/", ".*.busy")
+_IGNORED = ("exam.lock", "exam.review*", "exam.canvas*", "*.entry*.xlsx", "out/", ".*.busy", ".*.tmp")
 
 
 def init(folder: str | Path = ".", *, source: str | Path | None = None) -> Path:
