@@ -60,6 +60,8 @@ class Review:
         self.path = issued.exam.review_path
         self._as_read = self._content()
         self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
+        if not mock:
+            self._entries = self._without_rehearsal()
         self._untied: dict[str, list[Entry]] = defaultdict(list)
         self._decided: dict[str, list[Entry]] = defaultdict(list)
         for entry in self._entries:
@@ -117,6 +119,10 @@ class Review:
     def open_count(self) -> int:
         return len(self._asked)
 
+    @property
+    def has_real_rows(self) -> bool:
+        return any(entry.identity and not entry.mock for entry in self._entries)
+
     def report_unapplied(self, note: Callable[[str], None]) -> None:
         for entries in self._untied.values():
             for entry in entries:
@@ -135,6 +141,27 @@ class Review:
             )
         if data != (self._as_read or review_bytes([])):
             replace_file(self.path, data)
+
+    def _without_rehearsal(self) -> list[Entry]:
+        """Less the rows about mock responses, and the copies' short rows that were typed for those."""
+        short = {
+            (e.file, e.fingerprint, self._student_key(e.student)) for e in self._entries if not e.identity
+        }
+        # Only its echo in the main file shows that a short row was part of a rehearsal, so that stays.
+        echoes = {
+            origin: entry
+            for entry in self._entries
+            if entry.mock and (origin := (entry.copy, entry.tag, self._student_key(entry.student))) in short
+        }
+        return [
+            entry
+            for entry in self._entries
+            if not entry.mock
+            and (
+                entry.identity
+                or (entry.file, entry.fingerprint, self._student_key(entry.student)) not in echoes
+            )
+        ] + list(echoes.values())
 
     def _content(self) -> bytes:
         return read_bytes(self.path, MAX_FILE_BYTES) if self.path.exists() else b""
@@ -208,8 +235,6 @@ class Review:
             return not (superseded and (row.identity in self._in_force or row.identity in self._conflicts))
         if row.note or row.extras or not row.identity:
             return True
-        if row.mock != self._mock:
-            return not row.mock
         # What is still open is asked again; the rest is kept for those who are not in this run.
         return row.part != WHO and self._student_key(row.student) not in self._students
 
@@ -236,8 +261,8 @@ class Review:
 
     def _why_idle(self, entry: Entry) -> str:
         if entry.mock and not self._mock:
-            return "not applied: it is about a mock response"
-        if entry.identity and entry.mock == self._mock and self._student_key(entry.student) in self._students:
+            return f"not applied: {entry.copy} had it during a rehearsal; delete this row to apply it"
+        if entry.identity and self._student_key(entry.student) in self._students:
             return "not applied: the answer has changed"
         return ""
 

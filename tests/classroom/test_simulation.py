@@ -50,6 +50,30 @@ def test_a_rehearsal_has_no_effect_on_real_grading(tmp_path):
     assert course.grade(mock, list(mock[0])).to_review == 0
     real = course.grade(changed(course.key()[:2], "001", "q2", answer="1 or 2"))
     assert (real.changes, real.to_review, course.scores()["001"]["status"]) == (None, 1, "pending: q2")
+    assert [row["score"] for row in read_csv(course.review)] == [""]
+
+
+def test_a_copys_decision_from_a_rehearsal_is_not_applied_to_real_answers(tmp_path):
+    course = Class(tmp_path)
+    (tmp_path / "exam.review-ann.csv").write_text("student,question,score\n001,q1,0\n")
+    classroom.grade(course.exam, simulated(course))
+    assert course.scores()["001"]["q1"] == "0"
+    for _ in range(2):
+        course.grade(course.key())
+        assert course.scores()["001"]["q1"] == "4"
+    assert "rehearsal" in read_csv(course.review)[0]["reason"]
+    course.review.unlink()
+    course.grade(course.key())
+    assert course.scores()["001"]["q1"] == "0"
+
+
+def test_a_rehearsal_elsewhere_leaves_real_decisions_alone(tmp_path):
+    course = Class(tmp_path)
+    course.grade(changed(course.key(), "001", "q2", answer="1 or 2"))
+    before = course.review.read_bytes()
+    mock = changed(read_csv(simulated(course)), "002", "q2", answer="1 or 2")
+    course.grade(mock, list(mock[0]), out=tmp_path / "trial")
+    assert course.review.read_bytes() == before
 
 
 def test_a_rehearsal_never_replaces_real_scores(tmp_path):
