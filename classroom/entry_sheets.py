@@ -9,11 +9,11 @@ from pathlib import Path
 from ..generator.exam import Question
 from ..generator.exam_file import load_exam
 from ..generator.exclusive import sole_use_of
-from ..generator.filenames import safe_names
 from ..generator.issued import Issued
 from ..generator.lock import IssuedPaper, read_lock
+from ..generator.stacks import check_split, stack_names
 from ..generator.textfile import replace_file
-from ..templates.errors import InputError, located, unknown
+from ..templates.errors import InputError, unknown
 from ..templates.variant import Variant
 from .grading.results import points_text
 from .responses.headers import ENTRY_SHEET_HEADER
@@ -24,7 +24,6 @@ _HELP = (
     "Correct the paper code if the paper has another. For a spare, type the student's id.",
 )
 _HEADER_ROW = len(_HELP) + 1
-_SPARES = "spares"
 
 
 @dataclass(frozen=True)
@@ -42,44 +41,41 @@ def sheet(exam: str | Path, *, out: str | Path | None = None, sitting: str = "")
         issued = Issued(plan, read_lock(plan.lock_path))
         stacks = _stacks(issued, sitting)
         folder = Path(out) if out else plan.path.parent
-        names = safe_names(filter(None, stacks))
-        paths = {
-            "-".join(filter(None, [f"{plan.path.stem}.entry", sitting, names.get(stack)])) + ".xlsx": papers
-            for stack, papers in stacks.items()
+        labels = {
+            "-".join(filter(None, ["entry", sitting, stack])): papers for stack, papers in stacks.items()
         }
-        kept = [folder / name for name in paths if (folder / name).exists()]
+        paths = {label: folder / f"{plan.path.stem}.{label}.xlsx" for label in labels}
+        kept = [path for path in paths.values() if path.exists()]
         if len(kept) == len(paths):
             raise InputError(
                 f"{kept[0]}: exists, and an entry sheet is never overwritten; move it, or use --out. "
                 "A late student can be typed into a new row."
             )
         columns = _columns(issued, [paper for papers in stacks.values() for paper in papers], sitting)
-        fresh = {folder / name: papers for name, papers in paths.items() if folder / name not in kept}
+        fresh = {label: path for label, path in paths.items() if path not in kept}
         folder.mkdir(parents=True, exist_ok=True)
-        for path, papers in fresh.items():
-            replace_file(path, _workbook(issued, path.stem, papers, columns))
-    return EntrySheets(list(fresh), kept)
+        for label, path in fresh.items():
+            replace_file(path, _workbook(issued, label, labels[label], columns))
+    return EntrySheets(list(fresh.values()), kept)
 
 
 def _stacks(issued: Issued, sitting: str) -> dict[str, list[IssuedPaper]]:
     """The papers in print order, by the value of `split_by`. Nameless versions have no rows to fill in."""
-    lock, split_by = issued.lock, issued.exam.split_by
+    lock = issued.lock
     current = lock.current_papers(sitting)
     if not current:
         raise unknown("--sitting", sitting, {paper.sitting for paper in lock.papers.values()} - {""})
     students = [s for s in lock.students.values() if ("student", s.id) in current and s.status != "dropped"]
-    columns = {name for student in students for name in student.columns}
-    if split_by and students and split_by not in columns:
-        with located(f"{issued.exam.path}: split_by"):
-            raise unknown("roster column", split_by, sorted(columns))
+    check_split(issued.exam, students)
+    papers = [current["student", student.id] for student in students]
+    papers += [paper for paper in current.values() if paper.kind == "spare"]
+    names = stack_names(
+        issued.exam.split_by if students else None,
+        [(paper.kind, lock.students[paper.holder] if paper.kind == "student" else None) for paper in papers],
+    )
     stacks: dict[str, list[IssuedPaper]] = defaultdict(list)
-    spellings: dict[str, str] = {}
-    for student in students:
-        value = (student.columns.get(split_by) or f"no {split_by}").replace(" ", "-") if split_by else ""
-        stacks[spellings.setdefault(value.casefold(), value)].append(current["student", student.id])
-    for paper in current.values():
-        if paper.kind == "spare":
-            stacks[_SPARES if split_by and students else ""].append(paper)
+    for name, paper in zip(names, papers, strict=True):
+        stacks[name].append(paper)
     return stacks or {"": []}
 
 

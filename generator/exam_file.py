@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from ..templates.catalog import find_template
+from ..templates.catalog import find_template, template_names
 from ..templates.courses import Conventions, course_conventions
 from ..templates.errors import InputError, located, unknown
 from ..templates.problem import Problem
@@ -16,6 +16,7 @@ from ..templates.values import Between, Share, hints, parse
 from ..templates.variant import Marking
 from .dealing import draw_problem, solved
 from .exam import CanvasSettings, Exam, Question
+from .lock import read_lock
 from .textfile import read_toml
 
 MAX_QUESTIONS = 200
@@ -91,8 +92,7 @@ def load_exam(path: str | Path) -> Exam:
         entry: _ExamEntry = parse(_ExamEntry, data)
         conventions = _overridden(course_conventions(entry.course), entry.conventions)
         questions = tuple(
-            _question(table, number, conventions, path.parent)
-            for number, table in enumerate(entry.questions, 1)
+            _question(table, number, conventions, path) for number, table in enumerate(entry.questions, 1)
         )
         _check_ids(questions)
         _check_groups(questions, entry.pick)
@@ -111,9 +111,9 @@ def _overridden(conventions: Conventions, table: dict[str, Any]) -> Conventions:
     return replace(conventions, **{name: getattr(changed, name) for name in table})
 
 
-def _question(table: dict[str, Any], number: int, conventions: Conventions, home: Path) -> Question:
+def _question(table: dict[str, Any], number: int, conventions: Conventions, path: Path) -> Question:
     with located(f"question {table.get('id', number)}"):
-        template = find_template(parse(str, table["template"]), home) if "template" in table else None
+        template = _template(parse(str, table["template"]), path) if "template" in table else None
         entry: _QuestionEntry = parse(_QuestionEntry, _content_under_set(table, template))
         assert template is not None  # the entry has been parsed, so it names one
         if entry.void is True:
@@ -147,10 +147,24 @@ def _question(table: dict[str, Any], number: int, conventions: Conventions, home
             group=entry.group,
             void=entry.void or None,
             typed_box=entry.typed_box,
-            home=home,
+            home=path.parent,
         )
         _check_against_sample(question)
         return question
+
+
+def _template(name: str, path: Path) -> type[Problem]:
+    try:
+        return find_template(name, path.parent)
+    except InputError:
+        lock = path.with_suffix(".lock")
+        gone = name.casefold() not in map(str.casefold, template_names(path.parent)) and lock.exists()
+        if gone and any(recipe.settings["template"] == name for recipe in read_lock(lock).recipes.values()):
+            raise InputError(
+                f"it was issued from your own template {name!r}, which is needed to mark it. Put the folder "
+                f"{path.parent / name} back, with its problem.py and question.md."
+            ) from None
+        raise
 
 
 def _content_under_set(table: dict[str, Any], template: type[Problem] | None) -> dict[str, Any]:

@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..templates.courses import NOTATION
 from ..templates.errors import InputError, located
 from ..templates.rng import Rng
 from ..templates.values import plain
@@ -15,8 +14,9 @@ from .dealing import Dealer, fingerprint
 from .exam import Exam, Question
 from .fairness import describe
 from .issued import Issued
-from .lock import IssuedPaper, Lock, Recipe
+from .lock import IssuedPaper, Lock
 from .papers import PaperKind, Progress
+from .recipes import settings_of
 
 Holder = tuple[PaperKind, str]
 
@@ -24,49 +24,8 @@ Holder = tuple[PaperKind, str]
 def new_lock(exam: Exam, seed: str | None) -> Lock:
     seed = secrets.token_hex(16) if seed is None else seed
     # Two exams may be given one seed, and must still not overwrite each other in an LMS.
-    identity = json.dumps([seed, exam.title, [[q.id, _settings(q)] for q in exam.questions]])
+    identity = json.dumps([seed, exam.title, [[q.id, settings_of(q)] for q in exam.questions]])
     return Lock("x" + hashlib.sha256(identity.encode()).hexdigest()[:11], seed)
-
-
-def adopt_recipes(exam: Exam, lock: Lock, *, redraw: bool) -> list[str]:
-    """Record each question's settings, and return the ids of those that are to be redrawn."""
-    changed: list[str] = []
-    for question in exam.questions:
-        settings = _settings(question)
-        recipe = lock.recipes.setdefault(question.id, Recipe(1, settings))
-        if difference := _difference(recipe.settings, settings):
-            if not redraw:
-                raise InputError(
-                    f"{exam.path}: question {question.id} was issued with {difference}. "
-                    "That would change its numbers: undo the edit, or add --redraw to issue new variants "
-                    "(the old ones stay gradable)."
-                )
-            lock.recipes[question.id] = Recipe(recipe.edition + 1, settings)
-            changed.append(question.id)
-    lock.round += bool(changed)
-    return changed
-
-
-def _settings(question: Question) -> dict[str, Any]:
-    parameters = question.template.parameters
-    return {
-        "template": question.template.name,
-        "set": {
-            name: plain(value) for name, value in question.pinned.items() if not parameters[name].editable
-        },
-        "choose": plain(question.narrowed),
-        "decimals": question.marking.decimals,
-        "group": question.group,
-        **{name: value for name, value in vars(question.conventions).items() if name not in NOTATION},
-    }
-
-
-def _difference(locked: Any, now: dict[str, Any]) -> str | None:
-    # A setting that the lock has never heard of came with a later release, and was not edited.
-    for name, value in locked.items():
-        if value != now[name]:
-            return f"{name} = {json.dumps(value)} and now has {json.dumps(now[name])}"
-    return None
 
 
 def issue(
@@ -79,7 +38,10 @@ def issue(
     ordered = sorted(
         holders, key=lambda holder: (holder[0] == "practice", holder[0], len(holder[1]), holder[1])
     )
-    papers = {holder: _current_paper(issued, holder, sitting, current.get(holder)) for holder in ordered}
+    number = _round(lock, list(current.values()))
+    papers = {
+        holder: _current_paper(lock, holder, sitting, number, current.get(holder)) for holder in ordered
+    }
     wanted = {holder: _questions_for(issued, paper) for holder, paper in papers.items()}
     for question in issued.exam.questions:
         lacking = [
@@ -95,17 +57,29 @@ def issue(
     return papers
 
 
-def _current_paper(issued: Issued, holder: Holder, sitting: str, latest: IssuedPaper | None) -> IssuedPaper:
-    """The paper that they have, unless part of it was redrawn: then a new one that keeps the rest."""
-    lock = issued.lock
-    held = latest.variants if latest else {}
-    kept = {
-        name: code for name, code in held.items() if lock.variants[code].edition == lock.recipes[name].edition
+def _round(lock: Lock, current: Sequence[IssuedPaper]) -> int:
+    """That of a sitting's new papers: its latest, or the next if a redraw has overtaken that."""
+    latest = max((paper.round for paper in current), default=1)
+    return latest + any(p.round == latest and _not_redrawn(lock, p) != p.variants for p in current)
+
+
+def _not_redrawn(lock: Lock, paper: IssuedPaper) -> dict[str, str]:
+    return {
+        name: code
+        for name, code in paper.variants.items()
+        if lock.variants[code].edition == lock.recipes[name].edition
     }
-    if latest and kept == held:
+
+
+def _current_paper(
+    lock: Lock, holder: Holder, sitting: str, number: int, latest: IssuedPaper | None
+) -> IssuedPaper:
+    """The paper that they have, unless part of it was redrawn: then a new one that keeps the rest."""
+    kept = _not_redrawn(lock, latest) if latest else {}
+    if latest and kept == latest.variants:
         return latest
-    code = new_code(Rng(lock.seed, "paper", *holder, sitting, lock.round), lock)
-    lock.papers[code] = IssuedPaper(code, *holder, sitting, lock.round, kept)
+    code = new_code(Rng(lock.seed, "paper", *holder, sitting, number), lock)
+    lock.papers[code] = IssuedPaper(code, *holder, sitting, number, kept)
     return lock.papers[code]
 
 

@@ -47,7 +47,7 @@ class IssuedPaper:
     sitting: str
     """Empty for the main sitting."""
     round: int
-    """1, and one more for each build that redrew something."""
+    """1, and one more for each redraw since the sitting's first papers."""
     variants: dict[str, str]
     """Question id → variant code. A question that is added later joins the same paper."""
 
@@ -63,7 +63,6 @@ class IssuedPaper:
 class Lock:
     id: str
     seed: str
-    round: int = 1
     versions: dict[str, int] = field(default_factory=dict)
     """By sitting, how many versions are printed, and make up Canvas's pool."""
     students: dict[str, Student] = field(default_factory=dict)
@@ -110,7 +109,6 @@ def write_lock(path: Path, lock: Lock) -> None:
         "format": FORMAT,
         "id": lock.id,
         "seed": lock.seed,
-        "round": lock.round,
         "versions": lock.versions,
         "recipes": {name: vars(recipe) for name, recipe in lock.recipes.items()},
         "students": [
@@ -127,7 +125,6 @@ def _from_data(data: dict[str, Any]) -> Lock:
     return Lock(
         data["id"],
         data["seed"],
-        data["round"],
         data["versions"],
         {entry["id"]: Student(**entry) for entry in data["students"]},
         {name: Recipe(**entry) for name, entry in data["recipes"].items()},

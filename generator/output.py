@@ -2,128 +2,198 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..templates.errors import InputError
+from .exclusive import sole_use_of
 from .textfile import replace_file
 
+KEY_FILE = "instructor/key.csv"
 _MANIFEST = ".bellmark.json"
 _STAGING = ".bellmark-staging"
+_UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Files that are written and replaced together, such as those of one format."""
+
+    files: list[str]
+    stamps: list[str]
+    """Digests of what they were made from. They are out of date once any of these is no longer current."""
+
+
+class Staging:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._roots: dict[str, Path] = {}
+        self._stamps: dict[str, list[str]] = {}
+
+    def folder(self, group: str, under: str = "", stamps: Iterable[str] = ()) -> Path:
+        """An empty folder that stands for the output folder, or for its subfolder `under`."""
+        name = f"{under}/{group}" if under else group
+        root = self._roots[name] = self._path / str(len(self._roots))
+        self._stamps[name] = sorted(stamps)
+        (root / under).mkdir(parents=True)
+        return root / under
+
+    def contents(self) -> tuple[dict[str, _Group], dict[str, Path]]:
+        """The groups, and where each of their files is now."""
+        groups: dict[str, _Group] = {}
+        sources: dict[str, Path] = {}
+        for name, root in self._roots.items():
+            files = {f.relative_to(root).as_posix(): f for f in sorted(root.rglob("*")) if f.is_file()}
+            groups[name] = _Group(list(files), self._stamps[name])
+            sources |= files
+        return groups, sources
 
 
 class OutputFolder:
     """Its manifest names the exam that it belongs to, and lists each group of files that was written."""
 
-    def __init__(self, path: Path, exam_id: str | None) -> None:
-        """`exam_id` is None when the exam has no lock."""
-        self.path, self.exam_id = path, exam_id
-        self._groups: dict[str, dict[str, Any]] = {}
+    def __init__(self, path: Path, exam_id: str, *, new_lock: bool = False) -> None:
+        self.path, self._exam_id, self._new_lock = path, exam_id, new_lock
+        self.written: list[str] = []
+        """The files of the last `writing`, relative to `path`."""
+        self.removed: list[str] = []
+        """The groups that it removed as out of date."""
         if path.exists() and not path.is_dir():
             raise InputError(
                 f"{path}: is a file, so it cannot be the output folder; choose another with --out"
             )
-        if (path / _MANIFEST).exists():
-            self._read_manifest()
+        self._groups = self._read_manifest()
 
-    def _read_manifest(self) -> None:
-        try:
-            manifest = json.loads((self.path / _MANIFEST).read_bytes())
-            owner, self._groups = manifest["exam"], dict(manifest["groups"])
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"{self.path / _MANIFEST}: is damaged; move {self.path} away, or use --out"
-            ) from error
-        if self.exam_id is None:
-            raise InputError(
-                f"{self.path}: was made from a lock file that is not beside this exam file. "
-                "If these papers were issued, restore the lock from your backup: a new build would draw "
-                "different ones. Otherwise delete the folder, or choose another with --out."
-            )
-        if owner != self.exam_id:
-            raise InputError(
-                f"{self.path}: was made from another exam's lock file; choose another folder with --out"
-            )
+    @property
+    def is_unused(self) -> bool:
+        return not self._groups
 
     @contextmanager
-    def writing(self, stamp: str = "") -> Iterator["Staging"]:
+    def writing(self, current: Collection[str] | None = None) -> Iterator[Staging]:
         """Files written in the block replace their groups' earlier files when it ends without an error.
 
-        Groups that were written under another non-empty `stamp` are out of date, and are removed.
+        Given the `current` stamps, groups that were written under any other are removed.
         """
         existed = self.path.exists()
-        staging = Staging(self.path / _STAGING)
-        shutil.rmtree(staging.path, ignore_errors=True)  # left by a run that was killed
-        staging.path.mkdir(parents=True)
         try:
-            yield staging
-            self._publish(staging, stamp)
+            with self._staging() as staging:
+                self._groups = self._read_manifest()  # another exam's run may have come first
+                yield staging
+                self._publish(*staging.contents(), current)
+        except OSError as error:
+            if error.filename and not Path(error.filename).is_relative_to(self.path / _STAGING):
+                raise
+            raise OSError(error.errno, error.strerror or str(error), str(self.path)) from error
         finally:
-            shutil.rmtree(staging.path, ignore_errors=True)
             if not existed:
                 with suppress(OSError):
                     self.path.rmdir()
 
-    def outdated(self, stamp: str) -> list[str]:
-        return [name for name, group in self._groups.items() if stamp and group["stamp"] not in ("", stamp)]
+    @contextmanager
+    def _staging(self) -> Iterator[Staging]:
+        root = self.path / _STAGING
+        root.mkdir(parents=True, exist_ok=True)
+        with sole_use_of(self.path, root / "busy"):
+            shutil.rmtree(root / "files", ignore_errors=True)  # left by a run that was killed
+            try:
+                yield Staging(root / "files")
+            finally:
+                shutil.rmtree(root, ignore_errors=True)
 
-    def _publish(self, staging: "Staging", stamp: str) -> None:
-        new = {
-            name: {
-                file.relative_to(folder).as_posix(): file
-                for file in sorted(folder.rglob("*"))
-                if file.is_file()
+    def _read_manifest(self) -> dict[str, _Group]:
+        path = self.path / _MANIFEST
+        if not path.exists():
+            # A copy of the folder may lack its hidden files.
+            if self._new_lock and (self.path / KEY_FILE).exists():
+                raise self._from_another_lock()
+            return {}
+        try:
+            manifest = json.loads(path.read_bytes())
+            owner = manifest["exam"]
+            groups = {
+                name: _Group([*map(str, group["files"])], [*map(str, group["stamps"])])
+                for name, group in dict(manifest["groups"]).items()
             }
-            for name, folder in staging.groups.items()
-        }
-        sources = {name: file for files in new.values() for name, file in files.items()}
-        ours = {name for group in self._groups.values() for name in group["files"]}
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            raise InputError(
+                f"{path}: is damaged; delete it and the files that Bellmark wrote there, or use --out"
+            ) from error
+        if not any((self.path / name).exists() for name in _files_of(groups)):
+            return {}  # emptied, but for its hidden files
+        if self._new_lock or owner != self._exam_id:
+            raise self._from_another_lock()
+        return groups
+
+    def _from_another_lock(self) -> InputError:
+        if not self._new_lock:
+            return InputError(
+                f"{self.path}: was made from another exam's lock file; choose another folder with --out"
+            )
+        return InputError(
+            f"{self.path}: was made from a lock file that is not beside this exam file. "
+            "If these papers were issued, restore the lock from your backup: a new build would draw "
+            "different ones. Otherwise move them away, or choose another folder with --out."
+        )
+
+    def _publish(
+        self, fresh: Mapping[str, _Group], sources: Mapping[str, Path], current: Collection[str] | None
+    ) -> None:
+        earlier, ours = self._groups, _files_of(self._groups)
         for name in sorted(sources.keys() - ours):
             self._check_free(name, sources[name])
-        replaced = {*new, *self.outdated(stamp)}
-        kept = {name: group for name, group in self._groups.items() if name not in replaced}
-        fresh = {name: {"stamp": stamp, "files": list(files)} for name, files in new.items()}
-        stale = ours - sources.keys() - {name for group in kept.values() for name in group["files"]}
-        # Claim every file first: a run killed among the moves must not leave files that look like the user's.
-        self._save(kept | fresh | {"unfinished": {"stamp": "unfinished", "files": sorted(stale)}})
-        for name in stale:
+        others = {name: group for name, group in earlier.items() if name not in fresh}
+        outdated = [
+            name
+            for name, group in others.items()
+            if current is not None and any(stamp not in current for stamp in group.stamps)
+        ]
+        final = {name: group for name, group in others.items() if name not in outdated} | dict(fresh)
+        # After a kill among the moves, old and new files alike must count as ours, and as out of date.
+        mixed = {
+            name: _Group(
+                sorted({*group.files, *earlier.get(name, group).files}), [_UNFINISHED] if group.stamps else []
+            )
+            for name, group in fresh.items()
+        }
+        self._save(others | mixed)
+        for name in ours - _files_of(final):
             self._remove(name)
         for folder in {(self.path / name).parent for name in sources}:
             folder.mkdir(parents=True, exist_ok=True)
         for name, source in sources.items():
-            source.replace(self.path / name)
-        self._save(kept | fresh)
+            try:
+                source.replace(self.path / name)
+            except OSError as error:  # on Windows, a file that is open in another program
+                raise OSError(error.errno, error.strerror, str(self.path / name)) from error
+        self._save(final)
+        self.written, self.removed = list(sources), outdated
 
     def _check_free(self, name: str, source: Path) -> None:
         target = self.path / name
-        if target.exists() and not (target.is_file() and target.read_bytes() == source.read_bytes()):
+        taken = next(path for path in (target, *target.parents) if path.exists())
+        if taken != target and taken.is_dir():
+            return
+        if not (target.is_file() and target.read_bytes() == source.read_bytes()):
             raise InputError(
-                f"{target}: is not a file that Bellmark wrote, so it is left alone; move it, or use --out"
+                f"{taken}: is not a file that Bellmark wrote, so it is left alone; move it, or use --out"
             )
 
     def _remove(self, name: str) -> None:
         target = self.path / name
-        if (
-            self.path.resolve() in target.resolve().parents
-        ):  # the manifest is only a file, and may have been edited
+        # The manifest is only a file, and may have been edited.
+        if self.path.resolve() in target.resolve().parents:
             target.unlink(missing_ok=True)
             with suppress(OSError):
-                target.parent.rmdir()
+                for folder in Path(name).parents[:-1]:
+                    (self.path / folder).rmdir()
 
-    def _save(self, groups: dict[str, dict[str, Any]]) -> None:
+    def _save(self, groups: dict[str, _Group]) -> None:
         self._groups = groups
-        replace_file(self.path / _MANIFEST, json.dumps({"exam": self.exam_id, "groups": groups}).encode())
+        manifest = {"exam": self._exam_id, "groups": groups}
+        replace_file(self.path / _MANIFEST, json.dumps(manifest, default=vars).encode())
 
 
-class Staging:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.groups: dict[str, Path] = {}
-
-    def folder(self, group: str, under: str = "") -> Path:
-        """An empty folder that stands for the output folder, or for its subfolder `under`."""
-        root = self.groups[f"{under}/{group}" if under else group] = self.path / str(len(self.groups))
-        (root / under).mkdir(parents=True)
-        return root / under
+def _files_of(groups: Mapping[str, _Group]) -> set[str]:
+    return {name for group in groups.values() for name in group.files}

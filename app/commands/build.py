@@ -32,7 +32,7 @@ def build(exam: str, only: tuple[str, ...], **options: Any) -> None:
     count = len(built.papers)
     papers = f"{count} paper{'s' * (count != 1)}" if count else "the exam"
     click.echo(f"Wrote {papers} to {built.folder} ({', '.join(built.formats)}).")
-    click.echo(
-        f"Hand out only what is in {built.folder / 'students'}; keys are in {built.folder / 'instructor'}."
-    )
+    if built.has_handouts:
+        click.echo(f"Hand out only what is in {built.folder / 'students'}.")
+    click.echo(f"What is in {built.folder / 'instructor'} holds keys: keep it from students.")
     show_notes(built.notes)

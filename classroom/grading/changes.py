@@ -127,13 +127,14 @@ class Earlier:
         return self._grounds["students"].get(loose_id(student), {})
 
     def _reasons(self, old: ScoreRow, new: ScoreRow, grounds: Mapping[str, Any]) -> Iterator[str]:
-        for name in {**new.points, **old.points}:
-            before, after = old.points.get(name, ""), new.points.get(name, "")
-            if before != after:
-                causes = ", ".join(self._causes(new.student, name, grounds))
-                yield f"{name} {before or 'none'} → {after or 'none'}" + (f": {causes}" if causes else "")
-        if old.outcome != new.outcome and all(old.points.get(n, "") == p for n, p in new.points.items()):
-            yield "no question's points changed"
+        changed = [n for n in {**new.points, **old.points} if old.points.get(n, "") != new.points.get(n, "")]
+        for name in changed:
+            before, after = old.points.get(name) or "none", new.points.get(name) or "none"
+            causes = ", ".join(self._causes(new.student, name, grounds))
+            yield f"{name} {before} → {after}" + (f": {causes}" if causes else "")
+        if old.outcome != new.outcome and not changed:
+            waiting = new.status.partition("; ")[0]
+            yield waiting if waiting.startswith("pending") else "no question's points changed"
 
     def _causes(self, student: str, question: str, grounds: Mapping[str, Any]) -> Iterator[str]:
         was, now = self._grounds["settings"].get(question), grounds["settings"].get(question)

@@ -11,6 +11,7 @@ from ...generator.issued import Issued
 from ...generator.lock import Lock, read_lock, write_lock
 from ...generator.output import OutputFolder
 from ...generator.papers import Progress, quietly
+from ...generator.recipes import check_ids_kept, unissued_edits
 from ...generator.students import Student
 from ...templates.errors import InputError, located, unknown
 from ..enrolment import under_locked_ids
@@ -78,6 +79,7 @@ def grade(
         notes = list(results.notes)
         earlier = Earlier(output.path / _GRADES, replacing=replace)
         name = _MOCK_GRADES if results.mock and earlier.is_real else _GRADES
+        saves_review = name == _GRADES and not (results.mock and review.has_real_rows)
         comparable = earlier.exists and earlier.mock == results.mock
         if comparable and not replace:
             earlier.check_nothing_lost(results)
@@ -90,17 +92,20 @@ def grade(
             folder.mkdir()
             for write in OUTPUTS:
                 notes += write(results, folder) or ()
-            if name == _GRADES:
+            if saves_review:
                 review.save()
-            else:
-                notes.append(f"{earlier.path} holds real scores, so it and the review file were left alone.")
-    return Graded(results, output.path / name, changes, review.open_count if name == _GRADES else 0, notes)
+    if name != _GRADES:
+        notes.append(f"{earlier.path} holds real scores, so it was left alone.")
+    if not saves_review:
+        notes.append(f"A rehearsal does not change {review.path.name} once real grading has begun.")
+    return Graded(results, output.path / name, changes, review.open_count if saves_review else 0, notes)
 
 
 def _score(
     issued: Issued, files: Files, roster: str | Path | None, issue: str | Sequence[str], progress: Progress
 ) -> tuple[Results, Review]:
-    notes: list[str] = []
+    check_ids_kept(issued.exam, issued.lock)
+    notes = list(unissued_edits(issued.exam, issued.lock))
     paths = [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]
     papers = Papers(issued.lock)
     responses = list(_read(_issues(paths, issue, papers), Context(issued, notes.append)))

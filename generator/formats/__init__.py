@@ -9,6 +9,7 @@ from ..papers import PrintRun
 
 FORMATS = ("html", "latex", "pdf", "canvas", "tophat", "site")
 PAPER_FORMATS = ("html", "latex", "pdf")
+PER_STUDENT_FORMATS = (*PAPER_FORMATS, "site")
 
 
 def chosen_formats(names: str | Iterable[str]) -> list[str]:

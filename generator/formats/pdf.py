@@ -11,11 +11,11 @@ from typing import Any
 
 import typst
 
-from ...templates.errors import InputError, unknown
+from ...templates.errors import InputError
 from .. import typesetting
 from ..document.handout import handouts
-from ..filenames import safe_names
-from ..papers import Paper, PrintRun
+from ..papers import PrintRun
+from ..stacks import stack_names
 from ..typesetting.glyphs import ALL_FONTS, INSTALLED_FONTS, NameCheck
 from ..typesetting.merging import merge
 from ..typesetting.typst import TypstWriter
@@ -46,29 +46,11 @@ def _lacking_in_name(name: str) -> list[str]:
 
 def _stacks(run: PrintRun) -> Mapping[str, str]:
     """Paper code → the name of the merged file that it goes in."""
-    column = (run.exam.split_by or "").strip().lower()
-    if not column:
-        return {paper.code: _MERGED for paper in run.papers}
-    students = [paper.student for paper in run.papers if paper.student]
-    headers = {header for student in students for header in student.columns}
-    if headers and column not in headers:
-        raise InputError(f"{run.exam.path}: split_by: {unknown('roster column', column, sorted(headers))}")
-    spellings: dict[str, str] = {}
-
-    def stack(paper: Paper) -> str:
-        if paper.student is None:
-            return "spares" if paper.kind == "spare" else "versions"
-        value = " ".join(paper.student.columns.get(column, "").split()) or f"no {column}"
-        return spellings.setdefault(value.casefold(), value)
-
-    values = {paper.code: stack(paper) for paper in run.papers}
-    # Spaces are usual in a room's name, and need no more than a hyphen unless that makes two alike.
-    distinct = set(values.values())
-    hyphened = {value: value.replace(" ", "-") for value in distinct}
-    if len(set(hyphened.values())) < len(distinct):
-        hyphened = {value: value for value in distinct}
-    names = safe_names(hyphened.values())
-    return {code: f"{_MERGED}-{names[hyphened[value]]}" for code, value in values.items()}
+    names = stack_names(run.exam.split_by, [(paper.kind, paper.student) for paper in run.papers])
+    return {
+        paper.code: f"{_MERGED}-{name}" if name else _MERGED
+        for paper, name in zip(run.papers, names, strict=True)
+    }
 
 
 class _Press:

@@ -285,7 +285,9 @@ def test_init_writes_an_exam_that_builds_and_ignores_its_secrets(tmp_path):
     (tmp_path / ".gitignore").write_text("mine")
     exam = init(tmp_path)
     assert len(build(exam, variants=1, to="html").papers[0].items) == 4
-    assert {"mine", "exam.lock", "out/"} <= set((tmp_path / ".gitignore").read_text().splitlines())
+    assert {"mine", "exam.lock", "out/", "*.entry*.xlsx", ".*.busy"} <= set(
+        (tmp_path / ".gitignore").read_text().splitlines()
+    )
     with pytest.raises(InputError, match="already exists"):
         init(tmp_path)
 

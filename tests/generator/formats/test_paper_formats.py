@@ -142,13 +142,11 @@ def test_merged_exams_are_in_order_and_start_on_fresh_sheets(tmp_path):
 def test_merged_exams_are_split_by_a_column(tmp_path):
     rooms = {"a": "Hall 1", "b": "B/2", "c": "hall 1 ", "d": ""}
     students = [Student(id, columns={"room": room}) for id, room in rooms.items()]
-    pdf.write(print_run([*students, "spare-1"], SHORT, split_by="Room"), tmp_path)
+    pdf.write(print_run([*students, "spare-1"], SHORT, split_by="room"), tmp_path)
     sizes = {
         path.stem[10:].split("_")[0]: len(PdfReader(path).pages) for path in tmp_path.glob("*/all-exams*")
     }
     assert sizes == {"Hall-1": 4, "B-2": 2, "no-room": 2, "spares": 2}
-    with pytest.raises(InputError, match="did you mean 'room'"):
-        pdf.write(print_run(students, SHORT, split_by="rom"), tmp_path)
 
 
 def test_a_rebuilt_pdf_is_the_same(tmp_path):
