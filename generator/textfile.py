@@ -3,6 +3,7 @@
 import glob
 import io
 import os
+import re
 import shutil
 import tempfile
 import tomllib
@@ -51,12 +52,19 @@ def read_toml(path: Path) -> dict[str, Any]:
         data = tomllib.loads(text, parse_float=Decimal)
         repr(data)  # fails on an integer that is too long to be named in any message
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: is not valid TOML: {error}") from error
+        raise InputError(f"{path}: is not valid TOML: {error}{_faulty_line(text, error)}") from error
     except RecursionError as error:
         raise InputError(f"{path}: lists or tables are nested too deeply") from error
     except (ValueError, ArithmeticError) as error:
         raise InputError(f"{path}: holds a number with far too many digits") from error
     return data
+
+
+def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Quoted so that a pasted no-break space, which is invisible in an editor, shows."""
+    place = re.search(r"at line (\d+)", str(error))
+    lines = text.split("\n")
+    return f": {lines[int(place[1]) - 1][:80]!r}" if place else ""
 
 
 def replace_file(path: Path, data: bytes) -> None:

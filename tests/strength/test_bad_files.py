@@ -115,3 +115,8 @@ def test_namesakes_have_their_own_papers_and_scores(tmp_path):
     course.grade([row for row in course.key() if (row["student"], row["question"]) != ("002", "q1")])
     assert course.totals() == {"001": "6", "002": "2", "003": "6"}
     assert len(list(tmp_path.glob("out/students/*"))) == 3
+
+
+def test_an_invisible_character_in_the_exam_file_is_shown(tmp_path):
+    with pytest.raises(InputError, match=r"line 1.*title =\\xa0"):
+        Class(tmp_path, 'title =\xa0"Quiz"' + EXAM)
