@@ -76,6 +76,8 @@ class Review:
         self._conflicts: set[str] = set()
         self._asked: dict[str, str] = {}
         self._students: set[str] = set()
+        self._settled: set[str] = set()
+        """Unknown ids of which a person has said whose they are."""
 
     def meet(self, student: Student, cases: Sequence[Case]) -> None:
         """Call it with all of a student's answers, before `decide` on any of them."""
@@ -109,6 +111,8 @@ class Review:
             views = "; ".join(f"{entry.file} has {entry.score or entry.reading!r}" for entry in entries)
             return Ruling(problem=f"the decisions conflict: {views}. Settle it here, or make them agree")
         self._in_force[identity] = entries
+        if case.part == WHO:
+            self._settled.add(loose_id(case.student.id))
         return Ruling(decisions[0])
 
     def ask(self, case: Case, reason: str) -> None:
@@ -236,7 +240,8 @@ class Review:
         if row.note or row.extras or not row.identity:
             return True
         # What is still open is asked again; the rest is kept for those who are not in this run.
-        return row.part != WHO and self._student_key(row.student) not in self._students
+        student = self._student_key(row.student)
+        return row.part != WHO and student not in self._students and student not in self._settled
 
     def _refreshed(self, entry: Entry) -> Entry:
         """The row with today's facts, in place of whatever a spreadsheet made of them."""

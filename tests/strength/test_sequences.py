@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from bellmark import classroom
 from bellmark.app.cli import cli
 from bellmark.templates.errors import InputError
-from support.classes import CODED, EXAM, Class, mentions, write_csv
+from support.classes import CODED, EXAM, Class, changed, mentions, read_csv, write_csv
 
 FULL = {"001": "6", "002": "6", "003": "6"}
 Q2 = EXAM[EXAM.rindex("[[questions]]") :]
@@ -197,3 +197,14 @@ def test_a_missing_image_is_told_in_the_instructors_terms(tmp_path):
         Class(tmp_path, '[[questions]]\ntemplate = "fixed"\nimage = "a.png"\nalt = "A grid"')
     exam, image = tmp_path / "exam.toml", tmp_path / "a.png"
     assert str(raised.value) == f"{exam}: question q1: image {image}: there is no such file"
+
+
+def test_open_rows_of_a_mistyped_id_go_once_it_is_put_right(course):
+    rows = changed(changed(course.key(), "001", "q2", answer="1 or 2"), "001", student="100")
+    course.grade(rows, CODED)
+    course.decide(reading="001")
+    course.grade(rows, CODED)
+    assert [(row["student"], row["part"]) for row in read_csv(course.review)] == [
+        ("001", "return"),
+        ("100", "(student)"),
+    ]
