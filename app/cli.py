@@ -1,5 +1,6 @@
 """The `bellmark` command. Each module in commands/ holds the subcommand of its name."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -8,6 +9,8 @@ from typing import Any
 import click
 
 from . import commands
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Commands(click.Group):
@@ -52,4 +55,9 @@ def main() -> None:
     # Names and math must reach a pipe on Windows, whose default encoding lacks them.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]
-    cli(prog_name="bellmark")
+    # Nearly all that a command makes lives until it ends, so looking for garbage often, or at exit, is waste.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        cli(prog_name="bellmark")
+    finally:
+        gc.freeze()

@@ -73,6 +73,10 @@ def _template(folder: Path, file: str, wording: str | None) -> Template:
     return _environment(folder, SandboxedEnvironment).from_string(without_holes(wording))
 
 
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8") if path.is_relative_to(_SHARED_SNIPPETS) else read_text(path)
+
+
 class _ProblemContext(Context):
     def resolve_or_missing(self, key: str) -> Any:
         if key in self.vars:
@@ -89,7 +93,7 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
     def load(name: str) -> tuple[str, str, None] | None:
         paths = [base / name for base in (folder, _SHARED_SNIPPETS) if ".." not in name]
         path = next((path for path in paths if path.suffix == ".md" and path.is_file()), None)
-        return path and (without_holes(read_text(path)), str(path), None)
+        return path and (without_holes(_source(path)), str(path), None)
 
     environment = kind(
         *("<%", "%>", "<<", ">>", "<#", "#>"),
@@ -174,7 +178,7 @@ def _explained(error: Exception, path: Path, wording: str | None) -> InputError:
     elif in_wording:
         file, line = in_wording[-1].filename, in_wording[-1].lineno
     elif culprit := getattr(error, "culprit", ""):
-        line = _line_of(culprit, read_text(path) if wording is None else wording)
+        line = _line_of(culprit, _source(path) if wording is None else wording)
     if isinstance(error, TemplateNotFound):
         cause = f"there is no file {error.name}"
     elif own := [frame for frame in frames if Path(frame.filename).match(f"{path.parent.name}/*.py")]:

@@ -6,13 +6,12 @@ from ...templates.figure import Circle, Figure, Label, Line, Point, Polygon, Sha
 
 _LABEL_ROOM = 2000
 _ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)}
-_TO_ESCAPE = re.compile(r'["\\]')
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
 
 
 def string(text: str) -> str:
     """A Typst string, whose content is never read as markup."""
-    return '"' + _CONTROLS.sub(" ", _TO_ESCAPE.sub(r"\\\g<0>", text)) + '"'
+    return '"' + _CONTROLS.sub(" ", text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
 def to_typst(figure: Figure) -> str:
