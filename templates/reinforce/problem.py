@@ -160,7 +160,7 @@ class Reinforce(Problem):
             "returns", "The returns" if count > 1 else r"The return \(G_0\)", self.asked_returns, weight=2
         )
         if self.logits:
-            policy = matrix("policy", r"The probabilities \(\pi(a \mid s)\) before the step", 2)
+            policy = matrix("policy", r"The probabilities \(\pi(a \mid s)\) before the update", 2)
             return [returns, policy, matrix("logits", r"The new logits \(\theta(s, a)\)", 4)]
         gradient = matrix("gradient", r"The gradient \(g(s, a)\)", 5)
         return [returns, gradient, matrix("changes", "The change in each logit, new minus old", 1)]
