@@ -23,15 +23,17 @@ class Section:
     """One question."""
 
     heading: str
+    reference: str
+    """Stands before each caption of a question that is split, so that boxes on a later page are known."""
     points: str
     id: str
     code: str
     wording: Blocks
     space: float
-    """Centimetres of room to work, between the wording and the answers."""
+    """Centimetres of room to work, between the wording and the answers, if the page has that much."""
     box_height: float
     """Centimetres, for an answer in prose."""
-    answers: Blocks
+    answers: Sequence[Answer]
     solution: Blocks
     """Empty on a student's paper."""
 
@@ -110,7 +112,7 @@ def _sections(exam: Exam, number: int, item: Item) -> tuple[Section, Section]:
     with located(f"{exam.path}: question {question.id}"):
         blocks, solution = question_blocks(variant, question.wording), solution_blocks(variant)
     wording = [block for block in blocks if not isinstance(block, Answer)]
-    answers = blocks[len(wording) :]
+    answers = [block for block in blocks if isinstance(block, Answer)]
     if any(isinstance(answer, Boxes) and answer.layout == "open" for answer in answers):
         # The box for prose is itself the room to work.
         space, box_height = 0, _SPACE_FOR_PROSE if question.space is None else float(question.space)
@@ -118,7 +120,8 @@ def _sections(exam: Exam, number: int, item: Item) -> tuple[Section, Section]:
         usual = _USUAL_SPACE if any(isinstance(answer, Boxes) for answer in answers) else 0
         space, box_height = usual if question.space is None else float(question.space), 0
     heading = f"{number}. {question.title or variant.problem.title}"
-    shared = (heading, _counted(question.points, "point"), question.id, item.code, wording)
+    points = _counted(question.points, "point")
+    shared = (heading, f"Question {number}.", points, question.id, item.code, wording)
     return (
         Section(*shared, space, max(box_height, _LOWEST_BOX), answers, ()),
         Section(*shared, 0, 0, (), solution),

@@ -123,9 +123,9 @@ class LatexWriter:
             pieces += [r"\Subheading{\color{right}Solution}", self._blocks(section.solution)]
         if not section.answers:
             return "\n\n".join(pieces)
-        pieces += [_call("Space", f"{section.space:g}cm")] if section.space else []
-        pieces += [self._block(answer, section.box_height) for answer in section.answers]
-        return _environment("together", "\n\n".join(pieces))
+        answers = "\n\n".join(self._block(answer, section.box_height) for answer in section.answers)
+        wording = "\n\n".join(pieces)
+        return _call("Task", section.reference, f"%\n{wording}", f"{section.space:g}cm", f"%\n{answers}")
 
     def _blocks(self, blocks: Blocks) -> str:
         return "\n\n".join(map(self._block, blocks))

@@ -62,10 +62,23 @@
   pieces.last()
 }
 
-#let together-if-they-fit(..pieces) = context {
-  let apart = pieces.pos().map(block.with(width: 100%)).join()
-  let height = measure(apart, width: page.width - 40mm).height
-  if height + 3em.to-absolute() < page.height - 40mm { together(..pieces) } else { apart }
+// A question that may not fit. It gives up room to work to stay on one page, and is split only after that.
+// `opening` is what stands above it on its page if it is the first, which is not left there alone.
+#let long-question(opening, heading, wording, space, reference, answers) = context {
+  let full = page.height - 40mm
+  let height(..pieces) = measure(pieces.pos().join(), width: page.width - 40mm).height
+  let above = if height(opening) < full / 2 { opening }
+  let wording = wording.map(block.with(width: 100%))
+  let boxes = answers.map(answer => answer())
+  let spare = full - height(above, heading, ..wording, block(height: 0pt), ..boxes) - 2pt
+  heading
+  if spare >= 0pt {
+    together(..wording, block(height: calc.min(space, spare)), ..boxes)
+  } else {
+    wording.join()
+    block(height: space)
+    for answer in answers { answer(reference: reference) }
+  }
 }
 
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
@@ -103,8 +116,8 @@
   block(width: 100%, breakable: cells.len() > 12 * alignments.len(), align(center, if alignments.len() > 8 { fitted(body) } else { body }))
 }
 
-#let answer(prompt, body) = block(breakable: false, above: 1.1em, width: 100%, {
-  block(below: 0.7em, prompt)
+#let answer(prompt, body, reference: none) = block(breakable: false, above: 1.1em, width: 100%, {
+  block(below: 0.7em, if reference != none { strong(reference) + " " } + prompt)
   body
 })
 

@@ -9,6 +9,7 @@ from ...templates.figure import Figure, Image
 from ..document.handout import LARGE_PRINT_POINTS, Handout, Section
 from ..document.text import inline_text
 from ..document.tree import (
+    Answer,
     Block,
     Blocks,
     Box,
@@ -31,12 +32,10 @@ from ..document.tree import (
 )
 from ..figures.typst import string, to_typst
 from .images import saved
+from .sizes import may_pass_a_line, spare_centimetres
 from .typst_math import typst_math
 
 _USUAL_POINTS = 11
-_PAGE_CENTIMETRES = 23
-_SURE_TO_FIT = 900
-"""Characters in a line of math, times points of type: shorter formulas are not measured, which takes time."""
 
 
 def _array(items: Iterable[str]) -> str:
@@ -62,56 +61,52 @@ class TypstWriter:
         fields = _array(_array(map(string, field)) for field in handout.fields)
         summary = " · ".join(filter(None, (handout.label, handout.summary)))
         holder = _array(map(string, filter(None, (handout.name, handout.id, handout.label))))
+        front = f"front({string(handout.title)},{string(summary)},{fields},{string(handout.code)})"
+        instructions = self._blocks(handout.instructions)
         pieces = [
             'import "/paper.typ": *',
             f"show: paper.with({string(handout.title)},{holder},{string(handout.code)},"
             f'"{"a4" if handout.paper == "a4" else "us-letter"}",{self._points}pt)',
-            f"front({string(handout.title)},{string(summary)},{fields},{string(handout.code)})",
-            f"{self._blocks(handout.cover)};pagebreak()" if handout.cover else "",
-            self._blocks(handout.instructions),
-            *map(self._section, handout.sections),
+            f"{front};{self._blocks(handout.cover)};pagebreak()" if handout.cover else "",
+            f"let opening = {instructions if handout.cover else _content([front, instructions])}",
+            "opening",
+            *(self._section(section, first=not place) for place, section in enumerate(handout.sections)),
         ]
         # Evaluated code has no place in a file, so Typst can reuse what repeats between papers.
         return "#eval(" + string("\n".join(pieces)) + ")"
 
-    def _section(self, section: Section) -> str:
+    def _section(self, section: Section, *, first: bool) -> str:
         details = ",".join(map(string, (section.heading, section.points, section.id, section.code)))
+        heading, wording = f"question({details})", list(map(self._block, section.wording))
         if not section.answers:
             solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else ""
-            return f"question({details});{self._blocks(section.wording)};{solution}"
-        pieces = [self._block(block) for block in section.wording]
-        pieces += [f"block(height:{section.space:g}cm)"] if section.space else []
-        pieces += [self._block(answer, section.box_height) for answer in section.answers]
-        keep = "together-if-they-fit" if self._may_pass_a_page(section) else "together"
-        return f"question({details});{keep}({','.join(pieces)})"
+            return f"{heading};{_content(wording)};{solution}"
+        answers = [self._answer(answer, section.box_height) for answer in section.answers]
+        instructions = self.handout.instructions if first else None
+        if spare_centimetres(section, self._points, instructions) < section.space:
+            above, boxes = "opening" if first else "none", _array(f"answer.with({a})" for a in answers)
+            room, reference = f"{section.space:g}cm", string(section.reference)
+            return f"long-question({above},{heading},{_array(wording)},{room},{reference},{boxes})"
+        space = [f"block(height:{section.space:g}cm)"] if section.space else []
+        return f"{heading};together({','.join([*wording, *space, *(f'answer({a})' for a in answers)])})"
 
-    def _may_pass_a_page(self, section: Section) -> bool:
-        """A rough guess that saves measuring most questions; a wrong one costs only an early page break."""
-        pictures = sum(isinstance(block, Figure | Image) for block in section.wording)
-        rows = sum(
-            len(block.rows)
-            for block in (*section.wording, *section.answers)
-            if isinstance(block, Tabular | Boxes)
-        )
-        centimetres = (
-            section.space + 1.3 * len(section.wording) + 2 * len(section.answers) + 4 * pictures + rows / 2
-        )
-        return centimetres * self._points / _USUAL_POINTS > _PAGE_CENTIMETRES
+    def _answer(self, node: Answer, box_height: float = 0) -> str:
+        """The arguments of `answer`."""
+        body = self._boxes(node, box_height) if isinstance(node, Boxes) else self._options(node)
+        return f"{self._inlines(node.prompt)},{body}"
 
     def _blocks(self, blocks: Blocks) -> str:
         return _content(map(self._block, blocks))
 
-    def _block(self, node: Block, box_height: float = 0) -> str:
+    def _block(self, node: Block) -> str:
         match node:
             case Paragraph():
                 return f"par({self._inlines(node.content)})"
             case Math():
                 equation = f"$ {typst_math(node.mathml)} $"
-                return f"fitted({equation})" if self._may_overflow(node) else equation
-            case Boxes():
-                return f"answer({self._inlines(node.prompt)},{self._boxes(node, box_height)})"
-            case Options():
-                return f"answer({self._inlines(node.prompt)},{self._options(node)})"
+                return f"fitted({equation})" if may_pass_a_line(node, self._points) else equation
+            case Boxes() | Options():
+                return f"answer({self._answer(node)})"
             case Tabular():
                 return self._table(node)
             case Figure():
@@ -130,9 +125,6 @@ class TypstWriter:
                 return f"raw(block:true,{string(node.text.expandtabs(4))})"
             case Rule():
                 return "line(length:100%,stroke:0.4pt)"
-
-    def _may_overflow(self, math: Math) -> bool:
-        return max(map(len, math.tex.split("\\\\"))) * self._points > _SURE_TO_FIT or "matrix" in math.tex
 
     def _inlines(self, inlines: Inlines) -> str:
         pieces: list[str] = []

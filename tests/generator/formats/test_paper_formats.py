@@ -101,6 +101,37 @@ def test_a_question_moves_whole_to_the_next_page(printed):
     assert "The value" in second
 
 
+def long_question(paragraphs, space):
+    wording = "\n\n".join(f"Line{n}" for n in range(paragraphs))
+    return item_of(variant_of(Plain), wording=wording, space=Fraction(space))
+
+
+@pytest.mark.parametrize("paragraphs", [1, 20])
+def test_a_question_gives_up_room_to_work_before_it_splits(printed, paragraphs):
+    run = print_run(["spare-1"], [long_question(paragraphs, space=20)] * 2, instructions="No notes.")
+    first, second = printed(run)("students/spare-1")
+    assert "No notes." in first
+    for page in (first, second):
+        assert "Line0" in page
+        assert "The value" in page
+        assert "Question" not in page
+
+
+@pytest.mark.parametrize("paragraphs", [30, 45])
+def test_a_long_question_starts_under_the_title_and_names_its_boxes(printed, paragraphs):
+    first, second = printed(print_run(["spare-1"], [long_question(paragraphs, 4)]))("students/spare-1")
+    assert "Line0" in first
+    assert "Question 1. The value" in second
+
+
+def test_a_formula_that_is_too_wide_stays_on_the_page(printed):
+    wording = rf"\[{'1+' * 35}789\]"
+    (page,) = printed(print_run(["spare-1"], [item_of(variant_of(Plain), wording=wording)]))(
+        "students/spare-1"
+    )
+    assert "1+" * 35 + "789" in page.replace(" ", "")
+
+
 def test_large_print_is_larger(printed):
     read = printed(print_run([Student("a"), Student("b", large_print=True)], EVERYTHING))
     assert len(read("students/b")) > len(read("students/a"))

@@ -1,0 +1,74 @@
+"""Generous guesses at how much room things take. Typst measures only what may not fit, since that is slow."""
+
+import re
+from math import ceil, inf
+
+from ...templates.figure import Figure
+from ..document.handout import Section
+from ..document.tree import Block, Blocks, Boxes, Inlines, Math, Paragraph, Styled, Tabular
+
+_PAGE_POINTS, _LINE_POINTS = 675, 460
+"""A little less than the text area of either paper size."""
+_FIGURE_POINTS_PER_EM = 11
+_POINTS_PER_CENTIMETRE = 28.4
+# The rest are in ems.
+_TITLE, _HEADING, _GAP = 8, 4.5, 1
+_LINE, _LEADING, _DISPLAYED, _TABLE_ROW = 1.3, 0.6, 2.6, 1.45
+_BOX_WIDTH, _BOX_HEIGHT, _LABEL = 7, 3, 1.4
+_LETTER, _SYMBOL, _AROUND_OPERATOR, _QUAD = 0.44, 0.65, 0.7, 2
+
+_TAG = re.compile("<[^>]*>")
+_OPERATOR = re.compile("<mo[^>]*>[^(),.]")
+
+
+def may_pass_a_line(math: Math, points: int) -> bool:
+    def width(line: str) -> float:
+        symbols, operators = len(_TAG.sub("", line)), len(_OPERATOR.findall(line))
+        return symbols * _SYMBOL + operators * _AROUND_OPERATOR + line.count("<mspace") * _QUAD
+
+    return "matrix" in math.tex or max(map(width, math.mathml.split("</mtr>"))) * points > _LINE_POINTS
+
+
+def spare_centimetres(section: Section, points: int, instructions: Blocks | None) -> float:
+    """Room to work that surely fits on its page. Given `instructions`, they and the title are too."""
+    blocks = (*(instructions or ()), *section.wording, *section.answers)
+    ems = _HEADING + sum(_GAP + _height(block, _LINE_POINTS / points) for block in blocks)
+    ems += 0 if instructions is None else _TITLE
+    return (_PAGE_POINTS - ems * points) / _POINTS_PER_CENTIMETRE
+
+
+def _height(block: Block, line: float) -> float:
+    match block:
+        case Paragraph() if (width := _width(block.content)) < inf:
+            return ceil(width / line) * _LINE - _LEADING
+        case Math() if "<mtable" not in block.mathml:
+            return _DISPLAYED
+        case Figure():
+            return block.height / _FIGURE_POINTS_PER_EM
+        case Tabular():
+            rows = (block.header, *block.rows)
+            wraps = any(sum(map(_width, row)) + 2 * len(row) > line for row in rows)
+            return inf if wraps else len(rows) * _TABLE_ROW
+        case Boxes(layout="matrix") if _width(block.prompt) < line:
+            return _LINE + _LABEL + len(block.rows) * _BOX_HEIGHT
+        case Boxes(layout="row" | "map" | "wide") if _width(block.prompt) < line:
+            rows = ceil(len(block.rows[0]) / (line // _BOX_WIDTH)) * len(block.rows)
+            return _LINE + rows * (_LABEL + _BOX_HEIGHT)
+        case _:
+            return inf
+
+
+def _width(inlines: Inlines) -> float:
+    total = 0.0
+    for node in inlines:
+        match node:
+            case str():
+                # Most scripts beyond Greek and Cyrillic have wide letters, and take three bytes for each.
+                total += len(node.encode(errors="replace")) * _LETTER
+            case Math():
+                total += inf if "<mtable" in node.mathml else len(node.tex) * _LETTER
+            case Styled():
+                total += _width(node.content)
+            case _:
+                return inf
+    return total
