@@ -115,7 +115,7 @@ class DiscountSwitch(MDPProblem):
         options = self.mdp.actions(self.state)
         return [
             Part.number("discount", "The discount factor at which the best action changes", weight=3),
-            Part.choices("below", "Best just below that discount factor", options, single=single, weight=1),
+            Part.choices("below", "The best action just below that value", options, single=single, weight=1),
         ]
 
     def solve(self, carry: Carry) -> Solution:

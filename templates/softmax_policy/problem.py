@@ -163,11 +163,11 @@ class SoftmaxPolicy(Problem):
     def temperature_multiplied(self) -> Answers | None:
         return self._at_temperature(1 / self.temperature) if self.temperature else None
 
-    @mistake("You used e as the base. Here each weight is c to the power Q.")
+    @mistake("You used e as the base. Here each weight is the given base to the power Q.")
     def base_e(self) -> Answers | None:
         return self._at_temperature(Fraction(1)) if self.base else None
 
-    @mistake("You raised Q to the power c. Each weight is c to the power Q.")
+    @mistake("You swapped the base and the power. Each weight is the base to the power Q.")
     def power_swapped(self) -> Answers | None:
         if not self.base or self.base.denominator != 1:
             return None
