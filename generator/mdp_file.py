@@ -1,8 +1,7 @@
 """An instructor's own MDP, read from TOML, JSON or a drawn grid."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -10,11 +9,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
-from ..solvers.errors import SolverError
 from ..solvers.grid import EXIT, Grid, Pay, Slip
 from ..solvers.mdp import MDP, Policy
 from ..templates.errors import InputError, located, unknown
 from ..templates.grid_text import read_layout
+from ..templates.refusals import blaming
 from ..templates.values import Share, hints, parse
 from .textfile import read_text, read_toml
 
@@ -67,16 +66,6 @@ class MDPFile:
     mdp: MDP
     policy: Policy | None = None
     grid: Grid | None = None
-
-
-@contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Reports a solver's refusal, like any other fault, as an `InputError` at that place."""
-    with located(place):
-        try:
-            yield
-        except SolverError as error:
-            raise InputError(str(error)) from error
 
 
 def read_mdp(path: Path, discount: Fraction | None = None) -> MDPFile:

@@ -6,13 +6,14 @@ from fractions import Fraction
 from math import lcm, log10
 from pathlib import Path
 
-from ..solvers.epsilon_greedy import greedy_actions
 from ..solvers.formulas import Ratio, q_formulas, value_formulas
 from ..solvers.mdp import MDP, Exact
 from ..solvers.planning import (
     Round,
     Solution,
     Sweep,
+    best_actions,
+    first_actions,
     optimal,
     optimal_sweeps,
     policy_iteration,
@@ -23,8 +24,9 @@ from ..solvers.planning import (
 )
 from ..solvers.switches import Switch, discount_switches, reward_switches
 from ..templates.errors import InputError, located
+from ..templates.refusals import blaming
 from ..templates.values import parse
-from .mdp_file import MDPFile, blaming, read_mdp
+from .mdp_file import MDPFile, read_mdp
 
 MAX_HORIZON = 1000
 MAX_SWEEP_TERMS = 250_000
@@ -103,7 +105,7 @@ def _for_ever(file: MDPFile, steps: bool) -> Solved:
 
 def _over_horizon(file: MDPFile, horizon: int, steps: bool) -> Solved:
     mdp = file.mdp
-    terms = sum(len(effect.outcomes) for row in mdp.effects.values() for effect in row.values())
+    terms = len(mdp.rows)
     longest = min(MAX_HORIZON, MAX_SWEEP_TERMS // terms)
     if not 1 <= horizon <= longest:
         raise InputError(f"with {terms} transitions the horizon must be from 1 to {longest}, not {horizon}")
@@ -118,13 +120,13 @@ def _over_horizon(file: MDPFile, horizon: int, steps: bool) -> Solved:
 
 def _looking_ahead(mdp: MDP, v: dict[str, Fraction], later: dict[str, Fraction]) -> Solution:
     q = q_values(mdp, later)
-    return Solution(v, q, {state: greedy_actions(row) for state, row in q.items()})
+    return Solution(v, q, best_actions(q))
 
 
 def _with_formulas(solved: Solved) -> Solved:
     file = solved.file
     _limit_states(file, MAX_STATES_IN_FORMULAS, "formulas")
-    policy = file.policy or {state: best[0] for state, best in solved.solution.policy.items()}
+    policy = file.policy or first_actions(solved.solution.policy)
     return replace(
         solved, v_formulas=value_formulas(file.mdp, policy), q_formulas=q_formulas(file.mdp, policy)
     )
@@ -134,10 +136,7 @@ def _with_step_reward(file: MDPFile) -> Callable[[Fraction], MDP]:
     mdp, grid = file.mdp, file.grid
     if grid is not None:
         return lambda x: replace(grid, step_reward=x).mdp(mdp.discount)
-    rows = [(s, a, o) for s, row in mdp.effects.items() for a, effect in row.items() for o in effect.outcomes]
-    return lambda x: MDP.of(
-        [(s, a, o.next, o.probability, o.reward + x) for s, a, o in rows], mdp.discount, mdp.terminal
-    )
+    return lambda x: MDP.of([(*move, reward + x) for *move, reward in mdp.rows], mdp.discount, mdp.terminal)
 
 
 def _limit_states(file: MDPFile, limit: int, what: str) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..graders import format_number
-from ..solvers.formulas import polynomial_text
+from ..solvers.polynomials import polynomial_text
 from ..solvers.switches import Switch
 from .solve import Solved
 from .solve_steps import worked_steps

@@ -41,12 +41,10 @@ def _svg_file(figure: Figure) -> bytes:
 
 def _diagram(solved: Solved) -> Figure:
     mdp, arrows = solved.file.mdp, []
-    for state, row in mdp.effects.items():
-        for action, effect in row.items():
-            star = "*" if action in followed(solved, state) else ""
-            for target, probability, reward in effect.outcomes:
-                chance = "" if probability == 1 else f" ({number(probability)})"
-                arrows.append((state, target, f"{action}{star}{chance}: {number(reward)}"))
+    for state, action, target, probability, reward in mdp.rows:
+        star = "*" if action in followed(solved, state) else ""
+        chance = "" if probability == 1 else f" ({number(probability)})"
+        arrows.append((state, target, f"{action}{star}{chance}: {number(reward)}"))
     if len(mdp.states) > MAX_STATES_DRAWN or len(arrows) > MAX_ARROWS:
         raise InputError(
             f"a state diagram is limited to {MAX_STATES_DRAWN} states and {MAX_ARROWS} transitions; "

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..solvers.formulas import polynomial_text
 from ..solvers.grid import Grid, Kind, Pay, Slip
+from ..solvers.polynomials import polynomial_text
 from ..solvers.switches import Switch
 from .solve import Solved
 from .solve_numbers import decimal, equals, number, result

@@ -4,7 +4,6 @@ V(s) = Σ γ^t · E[reward at time t], and with n states those expectations obey
 at most n. So the first few of them fix V(s) as a ratio of polynomials, with no computer algebra.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import zip_longest
 from math import lcm
@@ -14,8 +13,8 @@ from .errors import SolverError
 from .linear import ONE, ZERO, dot
 from .mdp import MDP, Policy
 from .planning import policy_equations
+from .polynomials import Polynomial, evaluate, polynomial_text
 
-Polynomial = tuple[Fraction, ...]  # constant term first, and no zero last; so 0 is ()
 _Series = list[Fraction]
 
 
@@ -59,24 +58,6 @@ def advantage_formulas(mdp: MDP, policy: Policy) -> dict[str, dict[str, Ratio]]:
         s: {a: _summed([x - y for x, y in zip(_after(mdp, s, a, v), v[s], strict=True)]) for a in row}
         for s, row in mdp.effects.items()
     }
-
-
-def evaluate(polynomial: Polynomial, x: Fraction) -> Fraction:
-    return dot((coefficient, x**power) for power, coefficient in enumerate(polynomial))
-
-
-def polynomial_text(polynomial: Sequence[Fraction], symbol: str) -> str:
-    terms = [
-        _term_text(coefficient, power, symbol) for power, coefficient in enumerate(polynomial) if coefficient
-    ]
-    return " + ".join(terms).replace("+ -", "- ") or "0"
-
-
-def _term_text(coefficient: Fraction, power: int, symbol: str) -> str:
-    if not power:
-        return str(coefficient)
-    factor = str(coefficient).removesuffix("1") if abs(coefficient) == 1 else f"{coefficient}*"
-    return f"{factor}{symbol}" if power == 1 else f"{factor}{symbol}^{power}"
 
 
 def _expected_rewards(mdp: MDP, policy: Policy) -> dict[str, _Series]:

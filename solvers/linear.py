@@ -1,7 +1,7 @@
 """Exact linear algebra on integers, which costs far less than reducing a fraction after every operation."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm
@@ -29,6 +29,10 @@ def dot(pairs: Iterable[tuple[Fraction | int, Fraction]]) -> Fraction:
         top = top * (term_bottom // shared) + a_top * b_top * (bottom // shared)
         bottom *= term_bottom // shared
     return Fraction(top, bottom)
+
+
+def mean(values: Collection[Fraction]) -> Fraction:
+    return sum(values, ZERO) / len(values)
 
 
 def solve(equations: Mapping[str, Equation], discount: Fraction) -> dict[str, Fraction]:

@@ -9,6 +9,7 @@ from .errors import SolverError
 from .linear import ONE, dot
 
 Exact = Fraction | int | str
+Row = tuple[str, str, str, Fraction, Fraction]  # state, action, next state, probability, reward
 # For each state that is not terminal: an action, or a probability for each action.
 Policy = Mapping[str, str | Mapping[str, Fraction]]
 
@@ -62,6 +63,16 @@ class MDP:
     def states(self) -> tuple[str, ...]:
         """Every state, the terminal ones last."""
         return (*self.effects, *self.terminal)
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The transitions, as `of` takes them."""
+        return tuple(
+            (state, action, *outcome)
+            for state, row in self.effects.items()
+            for action, effect in row.items()
+            for outcome in effect.outcomes
+        )
 
     def actions(self, state: str) -> tuple[str, ...]:
         """The legal actions: none in a terminal state."""

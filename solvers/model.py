@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
-from .linear import ZERO, dot
+from .linear import dot, mean
 from .mdp import MDP, Exact
 from .q_learning import Transition
 
@@ -29,19 +29,16 @@ class Estimate(NamedTuple):
 Model = dict[tuple[str, str], Estimate]
 
 
-def estimate_model(log: Iterable[Transition], carry: Carry = exact) -> Model:
-    """Estimates by (state, action), in the order first seen.
-
-    For each pair, carries T̂ and R̂ of each next state, then R̂(s, a).
-    """
+def estimate_model(log: Iterable[Transition]) -> Model:
+    """Estimates by (state, action), in the order first seen."""
     tries: dict[tuple[str, str], list[tuple[str, Fraction]]] = {}
     for state, action, reward, next_state in log:
         tries.setdefault((state, action), []).append((next_state, reward))
-    return {pair: _estimate(seen, carry) for pair, seen in tries.items()}
+    return {pair: _estimate(seen) for pair, seen in tries.items()}
 
 
 def estimated_mdp(model: Model, discount: Exact, terminal: Iterable[str] = ()) -> MDP:
-    """The MDP whose legal actions are the ones tried. The model must be exact, so that T̂ sums to 1."""
+    """The MDP whose legal actions are the ones tried."""
     rows = (
         (state, action, next_state, arrival.probability, arrival.reward)
         for (state, action), estimate in model.items()
@@ -90,16 +87,10 @@ def look_ahead(
     return Lookahead(reward, expected, carry(reward + discount * expected))
 
 
-def mean(values: tuple[Fraction, ...]) -> Fraction:
-    return sum(values, ZERO) / len(values)
-
-
-def _estimate(seen: list[tuple[str, Fraction]], carry: Carry) -> Estimate:
+def _estimate(seen: list[tuple[str, Fraction]]) -> Estimate:
     arrivals = {}
     for next_state in dict.fromkeys(s for s, _ in seen):
         rewards = tuple(reward for s, reward in seen if s == next_state)
-        arrivals[next_state] = Arrival(
-            rewards, carry(Fraction(len(rewards), len(seen))), carry(mean(rewards))
-        )
+        arrivals[next_state] = Arrival(rewards, Fraction(len(rewards), len(seen)), mean(rewards))
     rewards = tuple(reward for _, reward in seen)
-    return Estimate(rewards, carry(mean(rewards)), arrivals)
+    return Estimate(rewards, mean(rewards), arrivals)

@@ -73,9 +73,17 @@ class Round(NamedTuple):
     equations: dict[str, Equation]
     v: Values
     backups: dict[str, dict[str, Backup]]
-    q: QValues
     best: BestActions
     improved: dict[str, str]
+
+
+def best_actions(q: QValues) -> BestActions:
+    return {state: greedy_actions(row) for state, row in q.items()}
+
+
+def first_actions(best: BestActions) -> dict[str, str]:
+    """One policy among those that tie."""
+    return {state: actions[0] for state, actions in best.items()}
 
 
 def backup(mdp: MDP, state: str, action: str, v: Mapping[str, Fraction], carry: Carry = exact) -> Backup:
@@ -91,8 +99,8 @@ def backups(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> dict[s
     return {s: {a: backup(mdp, s, a, v, carry) for a in row} for s, row in mdp.effects.items()}
 
 
-def q_values(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> QValues:
-    """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s'). Carries each Q, state by state."""
+def q_values(mdp: MDP, v: Mapping[str, Fraction]) -> QValues:
+    """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s')."""
     later = {s: mdp.discount * v[s] for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
 
     def q(effect: Effect) -> Fraction:
@@ -101,7 +109,7 @@ def q_values(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> QValu
             return reward + later[outcomes[0].next]
         return dot([(1, reward), *[(o.probability, later[o.next]) for o in outcomes]])
 
-    return {s: {a: carry(q(effect)) for a, effect in row.items()} for s, row in mdp.effects.items()}
+    return {s: {a: q(effect) for a, effect in row.items()} for s, row in mdp.effects.items()}
 
 
 def policy_equations(mdp: MDP, policy: Policy) -> dict[str, Equation]:
@@ -109,13 +117,13 @@ def policy_equations(mdp: MDP, policy: Policy) -> dict[str, Equation]:
     return {s: _equation(mdp.effects[s], chances) for s, chances in mdp.action_probabilities(policy).items()}
 
 
-def policy_values(mdp: MDP, policy: Policy, carry: Carry = exact) -> Values:
-    """V of a deterministic or stochastic policy. Carries each V once all of them are solved."""
+def policy_values(mdp: MDP, policy: Policy) -> Values:
+    """V of a deterministic or stochastic policy. `stages` finds the same as one does by hand."""
     taken = mdp.action_probabilities(policy)
     resting = undiscounted.resting_states(mdp, taken) if mdp.discount == 1 else ()
     equations = {s: _equation(mdp.effects[s], chances) for s, chances in taken.items() if s not in resting}
     v = solve(equations, mdp.discount)
-    return {s: carry(v.get(s, ZERO)) for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
+    return {s: v.get(s, ZERO) for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
 
 
 def starting_policy(mdp: MDP) -> dict[str, str]:
@@ -130,7 +138,7 @@ def optimal(mdp: MDP) -> Solution:
     policy, v = _starting_point(mdp)
     while True:
         q = q_values(mdp, v)
-        best = {s: greedy_actions(row) for s, row in q.items()}
+        best = best_actions(q)
         improved = _improve(policy, best)
         if improved == policy:
             break
@@ -145,25 +153,20 @@ def optimal(mdp: MDP) -> Solution:
     return Solution(v, q, best)
 
 
-def policy_iteration(
-    mdp: MDP, policy: Mapping[str, str], carry: Carry = exact, *, rounds: int | None = None
-) -> list[Round]:
-    """Evaluate and improve until the policy repeats, or for at most `rounds` rounds.
+def policy_iteration(mdp: MDP, policy: Mapping[str, str]) -> list[Round]:
+    """Evaluate and improve until the policy repeats.
 
     A tie keeps the current action if that is among the best, else takes the first of them.
-    Each round carries every V, then every Q. With discount 1 and a loop that pays nothing, the
-    method can stop short of `optimal` unless it begins at `starting_policy`.
+    With discount 1 and a loop that pays nothing, the method can stop short of `optimal` unless it
+    begins at `starting_policy`.
     """
     done: list[Round] = []
     current = {s: action for s, action in policy.items() if s not in mdp.terminal}
-    while len(done) != rounds and all(current != earlier.policy for earlier in done):
-        v = policy_values(mdp, current, carry)
-        steps = backups(mdp, v, carry)
-        q = _table(steps)
-        best = {s: greedy_actions(row) for s, row in q.items()}
-        done.append(
-            Round(current, policy_equations(mdp, current), v, steps, q, best, _improve(current, best))
-        )
+    while all(current != earlier.policy for earlier in done):
+        v = policy_values(mdp, current)
+        steps = backups(mdp, v)
+        best = best_actions(_table(steps))
+        done.append(Round(current, policy_equations(mdp, current), v, steps, best, _improve(current, best)))
         current = done[-1].improved
     return done
 
@@ -179,28 +182,21 @@ def optimal_sweeps(
     for h in range(1, horizon + 1):
         steps = backups(mdp, v, carry)
         q = _table(steps)
-        best = {s: greedy_actions(row) for s, row in q.items()}
+        best = best_actions(q)
         v = v | {s: carry(q[s][actions[0]]) for s, actions in best.items()}
         sweeps.append(Sweep(h, steps, q, v, best))
     return sweeps
 
 
-def policy_sweeps(
-    mdp: MDP,
-    policy: Policy,
-    horizon: int,
-    carry: Carry = exact,
-    *,
-    start: Mapping[str, Fraction] | None = None,
-) -> list[Sweep]:
+def policy_sweeps(mdp: MDP, policy: Policy, horizon: int, carry: Carry = exact) -> list[Sweep]:
     """V_h(s) = Σ π(a | s) Q_h(s, a) for h = 1 … horizon, backing up only the policy's actions.
 
-    V_0 is `start`, and 0 where that is silent. Each sweep carries the Q of those actions, then the V
-    of each state with several of them: with one action, V is that Q.
+    V_0 is 0. Each sweep carries the Q of those actions, then the V of each state with several of
+    them: with one action, V is that Q.
     """
     taken = mdp.action_probabilities(policy)
     actions = {s: tuple(chances) for s, chances in taken.items()}
-    v, sweeps = _first_table(mdp, horizon, start), []
+    v, sweeps = _first_table(mdp, horizon), []
     for h in range(1, horizon + 1):
         steps = {s: {a: backup(mdp, s, a, v, carry) for a in chances} for s, chances in taken.items()}
         q = _table(steps)
@@ -247,7 +243,7 @@ def _starting_point(mdp: MDP) -> tuple[dict[str, str], Values]:
     return policy, policy_values(mdp, policy)
 
 
-def _first_table(mdp: MDP, horizon: int, start: Mapping[str, Fraction] | None) -> Values:
+def _first_table(mdp: MDP, horizon: int, start: Mapping[str, Fraction] | None = None) -> Values:
     if horizon < 1:
         raise SolverError(f"the horizon must be at least 1, not {horizon}")
     v = dict.fromkeys(mdp.states, ZERO)

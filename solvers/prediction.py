@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
-from .model import estimate_model, estimated_mdp, mean
+from .linear import mean
+from .model import estimate_model, estimated_mdp
 from .planning import Values, policy_values
 from .q_learning import StepSize, Transition, learn_q
 from .returns import returns_to_go
@@ -82,10 +83,10 @@ def td_zero(
     return TDTrace(updates, {s: row[_ANY] for s, row in trace.q.items() if s not in terminal})
 
 
-def batch_td(episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact) -> Values:
+def batch_td(episodes: Sequence[Episode], discount: Fraction) -> Values:
     """Where TD(0) settles when whole episodes are replayed: the values of the model they suggest.
 
-    Each episode's last step ends it. Carries each V once all of them are solved.
+    Each episode's last step ends it.
     """
     visited = {row.state: _ANY for episode in episodes for row in episode}
     end = max(visited, key=len, default="") + "'"  # a name that no state has
@@ -94,16 +95,12 @@ def batch_td(episodes: Sequence[Episode], discount: Fraction, carry: Carry = exa
         for episode in episodes
         for t, row in enumerate(_without_actions(episode), 1)
     ]
-    v = policy_values(estimated_mdp(estimate_model(steps), discount, [end]), visited, carry)
+    v = policy_values(estimated_mdp(estimate_model(steps), discount, [end]), visited)
     return {state: v[state] for state in visited}
 
 
-def monte_carlo(
-    episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact, *, first_visit: bool
-) -> MonteCarlo:
-    """Carries each episode's returns, last first, then each state's mean."""
-    returns = episode_returns(episodes, discount, carry)
-    return average_returns(episodes, returns, carry, first_visit=first_visit)
+def monte_carlo(episodes: Sequence[Episode], discount: Fraction, *, first_visit: bool) -> MonteCarlo:
+    return average_returns(episodes, episode_returns(episodes, discount), first_visit=first_visit)
 
 
 def episode_returns(
@@ -123,7 +120,7 @@ def average_returns(
             counted = visits.setdefault(row.state, [])
             if not (first_visit and counted and counted[-1].episode == number):
                 counted.append(Visit(number, t, returns[number][t]))
-    v = {state: carry(mean(tuple(visit.value for visit in counted))) for state, counted in visits.items()}
+    v = {state: carry(mean([visit.value for visit in counted])) for state, counted in visits.items()}
     return MonteCarlo(returns, visits, v)
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
+from .linear import ZERO
 
-ZERO = Fraction(0)
 QTable = Mapping[str, Mapping[str, Fraction]]
 
 
@@ -64,16 +64,20 @@ def learn_q(
     *,
     initial: QTable | None = None,
     terminal: Collection[str] = (),
+    legal: Mapping[str, Collection[str]] | None = None,
     future_of: Future = best_next,
     frozen_targets: bool = False,
     carry: Carry = exact,
 ) -> Trace:
     """Q(s,a) ← (1−α) Q(s,a) + α (r + γ·future), row by row. Entries not in `initial` start at 0.
 
+    A state in `legal` has only those actions, as in CMU's tic-tac-toe exercise; any other has them all.
     With `frozen_targets`, the next state is always valued from the starting table.
     """
     zeros = dict.fromkeys(actions, ZERO)
     q = defaultdict(lambda: zeros, {state: {**zeros, **row} for state, row in (initial or {}).items()})
+    for state, allowed in (legal or {}).items():
+        q[state] = {action: q[state][action] for action in allowed}
     looked_up = q.copy() if frozen_targets else q
     visits: defaultdict[tuple[str, str], int] = defaultdict(int)
     updates: list[Update] = []

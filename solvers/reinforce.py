@@ -9,9 +9,8 @@ from .carry import Carry, exact
 from .errors import SolverError
 from .linear import ONE, ZERO, dot
 from .planning import QValues
-from .prediction import Episode
+from .prediction import Episode, episode_returns
 from .q_learning import QTable, Transition
-from .returns import returns_to_go
 from .softmax import softmax_temperature
 
 
@@ -20,7 +19,7 @@ class Weighting(Enum):
 
     WHOLE_RETURN = "whole-return"  # G_0
     REWARD_TO_GO = "reward-to-go"  # G_t
-    DISCOUNTED_REWARD_TO_GO = "discounted-reward-to-go"  # γ^t · G_t
+    DISCOUNTED_REWARD_TO_GO = "discounted-to-go"  # γ^t · G_t
 
 
 class Score(NamedTuple):
@@ -57,11 +56,10 @@ def reinforce(
     *,
     weighting: Weighting = Weighting.WHOLE_RETURN,
     baseline: Fraction = ZERO,
-    average: bool = True,
     policy: QValues | None = None,
     score: ScoreRule = log_score,
 ) -> PolicyGradient:
-    """θ ← θ + α · Σ weight · score, in one step. `average` divides the sum by the number of episodes.
+    """θ ← θ + α · Σ weight · score, in one step, averaged over the episodes.
 
     `policy` is π where it is already known. Otherwise each visited state's softmax is carried first.
     Then come each episode's returns (last first), the gradient, and the new θ.
@@ -70,7 +68,7 @@ def reinforce(
         raise SolverError("there is no episode to learn from")
     visited = dict.fromkeys(_checked_state(row, theta) for episode in episodes for row in episode)
     policy = policy or {s: softmax_temperature(theta[s], ONE, carry).probabilities for s in visited}
-    returns = [returns_to_go([row.reward for row in episode], discount, carry) for episode in episodes]
+    returns = episode_returns(episodes, discount, carry)
     scores = [
         [
             Score(row, _weight(weighting, to_go, t, discount, baseline), score(policy[row.state], row.action))
@@ -81,7 +79,7 @@ def reinforce(
 
     def slope(state: str, action: str) -> Fraction:
         here = [step for steps in scores for step in steps if step.transition.state == state]
-        return dot((step.weight, step.score[action]) for step in here) / (len(episodes) if average else 1)
+        return dot((step.weight, step.score[action]) for step in here) / len(episodes)
 
     gradient = {s: {a: carry(slope(s, a)) for a in row} for s, row in theta.items()}
     updated = {s: {a: carry(row[a] + alpha * gradient[s][a]) for a in row} for s, row in theta.items()}

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .carry import Carry, exact
 from .errors import SolverError
+from .linear import ONE, ZERO
+from .polynomials import polynomial_text, sum_text
 
 
 class Term(NamedTuple):
@@ -29,7 +31,7 @@ def discounted_return(
     rewards: Sequence[Fraction], discount: Fraction, repeat: Sequence[Fraction] = (), carry: Carry = exact
 ) -> Return:
     terms = [Term(t, reward, carry(carry(discount**t) * reward)) for t, reward in enumerate(rewards)]
-    cycle = forever = tail = Fraction(0)
+    cycle = forever = tail = ZERO
     if repeat:
         if discount >= 1:
             raise SolverError("rewards that go on for ever need a discount below 1")
@@ -41,7 +43,7 @@ def discounted_return(
 
 def returns_to_go(rewards: Sequence[Fraction], discount: Fraction, carry: Carry = exact) -> list[Fraction]:
     """G_t for each t, worked backwards from the last reward."""
-    returns = [Fraction(0)]
+    returns = [ZERO]
     for reward in reversed(rewards):
         returns.append(carry(reward + discount * returns[-1]))
     return returns[:0:-1]
@@ -51,20 +53,9 @@ def return_formula(
     rewards: Sequence[Fraction], repeat: Sequence[Fraction] = (), symbol: str = "gamma"
 ) -> str:
     """The same sum as `discounted_return`, as text in the discount's symbol."""
-    pieces = [_polynomial(rewards, 0, symbol)] if any(rewards) else []
+    pieces = [polynomial_text(rewards, symbol)] if any(rewards) else []
     if any(repeat):
-        pieces.append(f"({_polynomial(repeat, len(rewards), symbol)})/(1 - {_power(symbol, len(repeat))})")
-    return " + ".join(pieces) or "0"
-
-
-def _polynomial(coefficients: Sequence[Fraction], first_power: int, symbol: str) -> str:
-    terms = [
-        f"{coefficient}*{_power(symbol, power)}" if power else f"{coefficient}"
-        for power, coefficient in enumerate(coefficients, first_power)
-        if coefficient
-    ]
-    return " + ".join(terms).replace("+ -", "- ")
-
-
-def _power(symbol: str, power: int) -> str:
-    return symbol if power == 1 else f"{symbol}^{power}"
+        one_pass = polynomial_text([*[ZERO] * len(rewards), *repeat], symbol)
+        shrinking = polynomial_text([ONE, *[ZERO] * (len(repeat) - 1), -ONE], symbol)
+        pieces.append(f"({one_pass})/({shrinking})")
+    return sum_text(pieces)

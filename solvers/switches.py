@@ -11,11 +11,12 @@ from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
 from .errors import SolverError
-from .formulas import Polynomial, advantage_formulas
+from .formulas import advantage_formulas
 from .irrational import DIGITS, power
 from .linear import ONE, ZERO
 from .mdp import MDP
-from .planning import BestActions, optimal, policy_values, q_values
+from .planning import BestActions, first_actions, optimal, policy_values, q_values
+from .polynomials import Polynomial
 
 # An irrational root reached from its two sides may differ in the last digits.
 _SAME_POINT = Fraction(1, 10 ** (DIGITS - 4))
@@ -52,7 +53,7 @@ def discount_switches(mdp: MDP) -> list[Switch]:
 
     def probe(discount: Fraction) -> tuple[BestActions, list[Point]]:
         best = optimal(replace(mdp, discount=discount)).policy
-        advantages = advantage_formulas(mdp, {s: actions[0] for s, actions in best.items()})
+        advantages = advantage_formulas(mdp, first_actions(best))
         numerators = {ratio.numerator for row in advantages.values() for ratio in row.values()}
         return best, [point for numerator in numerators if numerator for point in _roots(numerator)]
 
@@ -70,7 +71,7 @@ def reward_switches(mdp_with: Callable[[Fraction], MDP], low: Fraction, high: Fr
     def probe(x: Fraction) -> tuple[BestActions, list[Point]]:
         here, other = optimal(mdp_with(x)), (x + high) / 2
         mdp = mdp_with(other)
-        v = policy_values(mdp, {s: actions[0] for s, actions in here.policy.items()})
+        v = policy_values(mdp, first_actions(here.policy))
         gaps = [
             (here.q[s][a] - here.v[s], q - v[s])
             for s, row in q_values(mdp, v).items()

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ..graders import format_number
 from ..solvers.formulas import Ratio
+from ..solvers.polynomials import sum_text
 from .markup import Tex
 
 _TERMS_SHOWN = 4
@@ -12,10 +13,7 @@ _TERMS_SHOWN = 4
 
 def polynomial_tex(coefficients: Sequence[Fraction], symbol: str) -> Tex:
     """`symbol` is gamma or beta."""
-    terms = [
-        _term(coefficient, power, symbol) for power, coefficient in enumerate(coefficients) if coefficient
-    ]
-    return Tex(" + ".join(terms).replace("+ -", "- ") or "0")
+    return Tex(sum_text(_term(c, power, symbol) for power, c in enumerate(coefficients) if c))
 
 
 def ratio_tex(ratio: Ratio, symbol: str) -> Tex:

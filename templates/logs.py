@@ -19,6 +19,15 @@ def states_in(log: Sequence[Transition], terminal: Collection[str] = (), *others
     return sorted(named, key=lambda state: (len(state), state))
 
 
+def split_episodes(log: Sequence[Transition], terminal: Collection[str]) -> list[list[Transition]]:
+    episodes: list[list[Transition]] = [[]]
+    for row in log:
+        episodes[-1].append(row)
+        if row.next_state in terminal:
+            episodes.append([])
+    return [episode for episode in episodes if episode]
+
+
 def run_together(log: Sequence[Transition], terminal: Collection[str]) -> tuple[Transition, ...]:
     """The log as misread by someone who takes each episode to lead into the next."""
     joined = (a._replace(next_state=b.state) if a.next_state in terminal else a for a, b in pairwise(log))

@@ -7,7 +7,6 @@ from itertools import permutations
 from typing import Annotated, Literal, NamedTuple
 
 from ..solvers.epsilon_greedy import greedy_actions
-from ..solvers.errors import SolverError
 from ..solvers.grid import EXIT, Grid, Kind, Pay, Slip
 from ..solvers.mdp import MDP, Outcome, Policy
 from .diagrams import state_diagram
@@ -18,6 +17,7 @@ from .grids import reward_figure, row_descriptions, signed, state_map, write_gri
 from .markup import Table, Tex, number_text
 from .parts import Part
 from .problem import Answers, Problem, drawn, option
+from .refusals import blaming
 from .rng import Rng
 from .values import Between, Reward, Share
 
@@ -119,16 +119,17 @@ class MDPProblem(Problem):
         ends = [cell for cell in cells if cell.kind is Kind.TERMINAL]
         # Paid on leaving, a terminal cell's reward can only come from an exit action.
         needs_exit = self._timing is Pay.LEAVING and self.exit_action is None and any(c.reward for c in ends)
-        return Grid(
-            layout,
-            pay=self._timing,
-            step_reward=self.step_reward,
-            slip=self.slip,
-            slip_to=Slip(self.slip_to),
-            stay_action=self.stay_action,
-            exit_action=bool(ends) and (self._wants_exit or needs_exit),
-            special=self.transitions,
-        )
+        with blaming("grid"):
+            return Grid(
+                layout,
+                pay=self._timing,
+                step_reward=self.step_reward,
+                slip=self.slip,
+                slip_to=Slip(self.slip_to),
+                stay_action=self.stay_action,
+                exit_action=bool(ends) and (self._wants_exit or needs_exit),
+                special=self.transitions,
+            )
 
     @cached_property
     def mdp(self) -> MDP:
@@ -136,13 +137,11 @@ class MDPProblem(Problem):
         discount = getattr(self, "discount", None)
         discount = _ANY_DISCOUNT if discount is None else discount
         terminal = [self.terminal] if isinstance(self.terminal, str) else self.terminal
-        with located("grid" if self.grid else "transitions"):
-            try:
-                return (
-                    self.world.mdp(discount) if self.world else MDP.of(self.transitions, discount, terminal)
-                )
-            except SolverError as error:
-                raise InputError(str(error)) from error
+        if self.world:
+            with blaming("grid"):
+                return self.world.mdp(discount)
+        with blaming("transitions"):
+            return MDP.of(self.transitions, discount, terminal)
 
     def check(self) -> None:
         if len(self.mdp.states) > MAX_STATES + 1:
@@ -196,10 +195,8 @@ class MDPProblem(Problem):
         if isinstance(stated, str) and stated.strip().casefold() == "uniform":
             policy = self.mdp.uniform_policy()
         exits = {state: EXIT for state in self.mdp.effects if state not in self.acting_states}
-        try:
+        with blaming("policy"):
             return self.mdp.action_probabilities({**exits, **policy})
-        except SolverError as error:
-            raise InputError(f"policy: {error}") from error
 
     def draw_policy(self, rng: Rng, *, endless: bool = True) -> dict[str, str | dict[str, Fraction]]:
         if endless and self.mdp.discount == 1:

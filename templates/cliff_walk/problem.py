@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import Annotated, Any, Literal, cast
 
 from ...solvers.carry import exact
-from ...solvers.errors import SolverError
 from ...solvers.grid import MOVES
-from ...solvers.q_learning import ZERO, Future, Transition, best_next, learn_q, logged_next
+from ...solvers.linear import ZERO
+from ...solvers.q_learning import Future, Transition, best_next, learn_q, logged_next
 from .. import (
     Answers,
     Between,
@@ -23,8 +23,8 @@ from .. import (
     mistake,
     option,
 )
-from ..errors import located
 from ..logs import q_table, step_labels
+from ..refusals import blaming
 from ..traces.updates import DECAYING, STALE_TABLE, UpdateProblem
 from .world import MAX_MOVES, World, world_of
 
@@ -77,11 +77,8 @@ class CliffWalk(UpdateProblem):
 
     @cached_property
     def world(self) -> World:
-        with located("grid"):
-            try:
-                return world_of(self.grid, self.step_reward, self.cliff_reward)
-            except SolverError as error:
-                raise InputError(str(error)) from error
+        with blaming("grid"):
+            return world_of(self.grid, self.step_reward, self.cliff_reward)
 
     @cached_property
     def log(self) -> list[Transition]:

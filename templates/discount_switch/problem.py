@@ -3,8 +3,11 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from ...solvers.formulas import Polynomial, Ratio, advantage_formulas, value_formulas
+from ...solvers.formulas import Ratio, advantage_formulas, value_formulas
 from ...solvers.mdp import MDP
+from ...solvers.mdp import Row as PlainRow
+from ...solvers.planning import first_actions
+from ...solvers.polynomials import Polynomial
 from ...solvers.switches import Switch, discount_switches
 from .. import Answers, Carry, InputError, Part, Rng, Solution, Tex, drawn, mistake, option
 from ..formula_tex import polynomial_tex, ratio_tex, series_tex
@@ -80,9 +83,7 @@ class DiscountSwitch(MDPProblem):
     def _switches(self) -> list[Switch]:
         if len(self.acting_states) > _MOST_STATES:
             raise InputError(f"the MDP has over {_MOST_STATES} states, the limit for this question")
-        effects = self.mdp.effects.items()
-        rows = tuple(Row(s, a, *o) for s, row in effects for a, e in row.items() for o in e.outcomes)
-        return _switches_of(rows, self.mdp.terminal)
+        return _switches_of(self.mdp.rows, self.mdp.terminal)
 
     def _switches_in(self, state: str) -> list[Switch]:
         return [switch for switch in self._switches if state in switch.changed]
@@ -105,9 +106,7 @@ class DiscountSwitch(MDPProblem):
     @cached_property
     def sides(self) -> list[Side]:
         """Below the switch, then above it."""
-        policies = [
-            {s: best[0] for s, best in side.items()} for side in (self.switch.below, self.switch.above)
-        ]
+        policies = [first_actions(self.switch.below), first_actions(self.switch.above)]
         return [Side(p, p[self.state], value_formulas(self.mdp, p)[self.state]) for p in policies]
 
     def parts(self) -> list[Part]:
@@ -158,12 +157,7 @@ class DiscountSwitch(MDPProblem):
 
     def _mistimed(self, steps: int) -> Answers | None:
         """The switch if the patient action's later rewards came this many steps later."""
-        if any(
-            o.next == self.state
-            for row in self.mdp.effects.values()
-            for e in row.values()
-            for o in e.outcomes
-        ):
+        if any(target == self.state for _, _, target, _, _ in self.mdp.rows):
             return None
         below, above = (_in_floats(side.value) for side in self.sides)
         crossing = _crossing(lambda x: above(0) + (above(x) - above(0)) * x**steps - below(x))
@@ -189,7 +183,7 @@ class DiscountSwitch(MDPProblem):
 
 
 @lru_cache(maxsize=16)
-def _switches_of(rows: tuple[Row, ...], terminal: tuple[str, ...]) -> list[Switch]:
+def _switches_of(rows: tuple[PlainRow, ...], terminal: tuple[str, ...]) -> list[Switch]:
     """Remembered, since every draw on an instructor's own MDP asks again."""
     return discount_switches(MDP.of(rows, 0, terminal))
 

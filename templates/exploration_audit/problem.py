@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 
 from ...solvers.carry import exact
 from ...solvers.exploration import Choice, audit_exploration
-from ...solvers.q_learning import ZERO, Transition
+from ...solvers.linear import ZERO
+from ...solvers.q_learning import Transition
 from .. import Answers, Between, Carry, InputError, Part, Rng, Share, Solution, Table, drawn, mistake, option
 from ..logs import step_labels
 from ..traces.logged import LogProblem

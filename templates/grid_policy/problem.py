@@ -11,6 +11,7 @@ from ...solvers.planning import (
     BestActions,
     Sweep,
     backup,
+    first_actions,
     optimal,
     optimal_sweeps,
     policy_values,
@@ -135,7 +136,7 @@ class GridPolicy(MDPProblem):
     def greedy_on_reward(self) -> Answers:
         # Paid on leaving, the next cell's reward first shows in the second sweep.
         sweep = self._sweeps[bool(self.world and self.world.pay is Pay.LEAVING)]
-        v = policy_values(self.mdp, {s: actions[0] for s, actions in sweep.policy.items()})
+        v = policy_values(self.mdp, first_actions(sweep.policy))
         policy = [sweep.policy[s] for s in self.acting_states]
         return {**self._answers(v, q_values(self.mdp, v)), "policy": policy}
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 from ...solvers.carry import exact
+from ...solvers.linear import ZERO, mean
 from ...solvers.model import (
     Estimate,
     Lookahead,
@@ -12,10 +13,9 @@ from ...solvers.model import (
     estimate_model,
     expected_reward,
     look_ahead,
-    mean,
     next_state_probabilities,
 )
-from ...solvers.q_learning import ZERO, Transition
+from ...solvers.q_learning import Transition
 from .. import (
     Answers,
     Between,
@@ -248,7 +248,7 @@ class ModelEstimate(Problem):
 
     @mistake("You counted each different reward once. A reward counts as often as it was received.")
     def repeats_ignored(self) -> Answers | None:
-        return self._rewards_by(lambda rewards: mean(tuple(set(rewards))))
+        return self._rewards_by(lambda rewards: mean(set(rewards)))
 
     @mistake("You left out the discount. The next states' values are multiplied by γ.")
     def discount_dropped(self) -> Answers | None:

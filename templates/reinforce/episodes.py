@@ -1,4 +1,4 @@
-"""Drawing a short episode, and splitting a log into episodes."""
+"""Drawing a short episode, and checking that a log is made of whole ones."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -24,21 +24,17 @@ def draw_episode(rng: Rng, states: Sequence[str], actions: Sequence[str], end: s
     )
 
 
-def split_episodes(log: Sequence[Transition], terminal: Sequence[str]) -> list[list[Transition]]:
-    episodes: list[list[Transition]] = [[]]
+def check_whole_episodes(log: Sequence[Transition], terminal: Sequence[str]) -> None:
     for number, row in enumerate(log, 1):
         if row.state in terminal:
             raise InputError(f"log: row {number} acts in the terminal state {row.state!r}")
-        if episodes[-1] and (reached := episodes[-1][-1].next_state) != row.state:
+    for number, (before, row) in enumerate(pairwise(log), 2):
+        if before.next_state not in (row.state, *terminal):
             raise InputError(
-                f"log: row {number} starts in {row.state!r}, but the row before it reached {reached!r};"
-                " if that ended an episode, list it under terminal"
+                f"log: row {number} starts in {row.state!r}, but the row before it reached "
+                f"{before.next_state!r}; if that ended an episode, list it under terminal"
             )
-        episodes[-1].append(row)
-        if row.next_state in terminal:
-            episodes.append([])
-    if episodes.pop():
+    if log[-1].next_state not in terminal:
         raise InputError(
             f"log: the last row must reach a state listed under terminal, not {log[-1].next_state!r}"
         )
-    return episodes

@@ -27,18 +27,13 @@ from .. import (
     one_of,
     option,
 )
-from ..logs import log_table, q_table
+from ..logs import log_table, q_table, split_episodes
 from ..markup import number_text
 from ..rounding import rounded
-from .episodes import draw_episode, split_episodes
+from .episodes import check_whole_episodes, draw_episode
 
 Logit = Annotated[Fraction, Between(-5, 5)]
 MAX_ACTIONS = 6
-_WEIGHTINGS = {
-    "reward-to-go": Weighting.REWARD_TO_GO,
-    "whole-return": Weighting.WHOLE_RETURN,
-    "discounted-to-go": Weighting.DISCOUNTED_REWARD_TO_GO,
-}
 
 
 class Reinforce(Problem):
@@ -90,10 +85,8 @@ class Reinforce(Problem):
         actions = list(dict.fromkeys(row.action for row in log))
         if len(actions) > MAX_ACTIONS:
             raise InputError(f"log: has {len(actions)} actions; the limit is {MAX_ACTIONS}")
-        usual = ["left", "right"]
-        return sorted({row.state for row in log}) or ["A", "B"], usual if set(actions) <= set(
-            usual
-        ) else actions
+        states, usual = sorted({row.state for row in log}) or ["A", "B"], ["left", "right"]
+        return states, usual if set(actions) <= set(usual) else actions
 
     @property
     def table(self) -> QTable:
@@ -113,7 +106,7 @@ class Reinforce(Problem):
 
     @property
     def weighting(self) -> Weighting:
-        return _WEIGHTINGS[self.conventions.reinforce_weight]
+        return Weighting(self.conventions.reinforce_weight)
 
     def check(self) -> None:
         if self.logits and self.probabilities:
@@ -127,7 +120,8 @@ class Reinforce(Problem):
                 raise InputError(f"probabilities: {state}: they add up to {number_text(total)}, not 1")
             if self.probabilities and not all(row.values()):
                 raise InputError(f"probabilities: {state}: a softmax gives no action the probability 0")
-        for row in (row for episode in self.episodes for row in episode):
+        check_whole_episodes(self.log, self.terminal)
+        for row in self.log:
             if row.action not in self.table.get(row.state, ()):
                 raise InputError(
                     f"log: the policy has no entry for state {row.state!r}, action {row.action!r}"

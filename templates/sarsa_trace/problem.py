@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Annotated, Any, Literal, NamedTuple
 
 from ...solvers.carry import exact
-from ...solvers.model import mean
+from ...solvers.linear import mean
 from ...solvers.q_learning import Future, QTable, Trace, Transition, best_next, logged_next
 from .. import (
     Answers,
@@ -150,7 +150,7 @@ class SarsaTrace(TableProblem):
 
     @mistake("You averaged over the next state's actions. SARSA uses only the action taken next.")
     def averaged_target(self) -> Answers:
-        return self.answers_with(future_of=lambda _position, values: mean(tuple(values.values())))
+        return self.answers_with(future_of=lambda _position, values: mean(values.values()))
 
     @mistake("This is the SARSA target again. Q-learning takes the max, whatever action is taken next.")
     def sarsa_target(self) -> Answers | None:

@@ -1,4 +1,4 @@
-"""A log as a sequence of episodes."""
+"""Drawing episodes, and finding where a log is not made of whole ones."""
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -13,15 +13,6 @@ _STATES = ("A", "B")
 _LONGEST_EPISODE = 4
 # Tens leave room for the two decimal places that each look ahead adds.
 _REWARDS = [Fraction(10 * tens) for tens in range(-4, 10) if tens]
-
-
-def split_episodes(log: Sequence[Transition], terminal: Collection[str]) -> list[list[Transition]]:
-    episodes: list[list[Transition]] = [[]]
-    for row in log:
-        episodes[-1].append(row)
-        if row.next_state in terminal:
-            episodes.append([])
-    return [episode for episode in episodes if episode]
 
 
 def first_gap(log: Sequence[Transition], terminal: Collection[str]) -> str | None:

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Annotated, Any, Literal, NamedTuple
 
 from ...solvers.carry import exact
+from ...solvers.linear import ZERO
 from ...solvers.prediction import (
     MonteCarlo,
     TDTrace,
@@ -16,7 +17,7 @@ from ...solvers.prediction import (
     monte_carlo,
     td_zero,
 )
-from ...solvers.q_learning import ZERO, Transition
+from ...solvers.q_learning import Transition
 from .. import (
     Answers,
     Between,
@@ -32,9 +33,9 @@ from .. import (
     mistake,
     option,
 )
-from ..logs import log_table, run_together, states_in, step_labels
+from ..logs import log_table, run_together, split_episodes, states_in, step_labels
 from ..traces.updates import DECAYING, PAST_TERMINAL, STALE_TABLE, USUAL_ALPHAS, Alpha, UpdateProblem
-from .episodes import END, draw_log, first_gap, split_episodes
+from .episodes import END, draw_log, first_gap
 
 Method = Literal["td", "first-visit", "every-visit", "batch-td"]
 _CAPTIONS = {

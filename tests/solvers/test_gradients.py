@@ -25,8 +25,7 @@ def test_fitted_q_descends_its_loss(loss, scale, next_q, target):
 
 
 @pytest.mark.parametrize("weighting", Weighting)
-@pytest.mark.parametrize("average", [True, False])
-def test_reinforce_climbs_the_weighted_log_likelihood(weighting, average):
+def test_reinforce_climbs_the_weighted_log_likelihood(weighting):
     draw = random.Random(weighting.value)
     theta = {s: {a: F(draw.randint(-9, 9), 10) for a in "xyz"} for s in "ABC"}
     episodes = [
@@ -45,9 +44,9 @@ def test_reinforce_climbs_the_weighted_log_likelihood(weighting, average):
                 weight = sum(0.9**k * row.reward for k, row in enumerate(rest)) - 2
                 weight *= 0.9**t if weighting is Weighting.DISCOUNTED_REWARD_TO_GO else 1
                 total += weight * (logits[s][a] - math.log(sum(map(math.exp, logits[s].values()))))
-        return total / 2 if average else total
+        return total / 2
 
-    step = reinforce(theta, episodes, F(9, 10), F(1, 2), weighting=weighting, baseline=F(2), average=average)
+    step = reinforce(theta, episodes, F(9, 10), F(1, 2), weighting=weighting, baseline=F(2))
     for s, row in theta.items():
         for a, logit in row.items():
             slope = (objective(s, a, 1e-5) - objective(s, a, -1e-5)) / 2e-5

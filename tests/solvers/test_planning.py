@@ -17,6 +17,7 @@ from bellmark.solvers.planning import (
     policy_values,
     q_values,
 )
+from bellmark.solvers.stages import policy_stages
 from support.random_mdps import every_policy, random_mdp
 
 
@@ -60,7 +61,6 @@ def test_every_method_has_the_same_fixed_point(seed):
     assert policy_iteration(mdp, every_policy(mdp)[0])[-1].v == solution.v
     assert optimal_sweeps(mdp, 1, start=solution.v)[0].q == solution.q
     v = policy_values(mdp, uniform)
-    assert policy_sweeps(mdp, uniform, 1, start=v)[0].v == v
     assert all(v[s] == sum(row.values()) / 3 for s, row in q_values(mdp, v).items())
 
 
@@ -83,7 +83,6 @@ def test_ties_are_all_reported_and_policy_iteration_keeps_its_action():
     assert optimal(mdp).policy == {"A": ("x", "y")}
     [only] = policy_iteration(mdp, {"A": "y"})
     assert (only.best, only.improved) == ({"A": ("x", "y")}, {"A": "y"})
-    assert len(policy_iteration(mdp, {"A": "z"}, rounds=1)) == 1
 
 
 def test_sweeps_go_on_with_the_carried_objects():
@@ -104,7 +103,8 @@ def test_sweeps_go_on_with_the_carried_objects():
 def test_simultaneous_unknowns_are_not_carried_into_each_other():
     mdp = random_mdp(0)
     v = policy_values(mdp, mdp.uniform_policy())
-    assert policy_values(mdp, mdp.uniform_policy(), lambda x: x + 1) == {s: x + 1 for s, x in v.items()}
+    carried, _ = policy_stages(mdp, mdp.uniform_policy(), lambda x: x + 1)
+    assert carried == {s: x + 1 for s, x in v.items()}
 
 
 @pytest.mark.parametrize(

@@ -68,9 +68,16 @@ def solve_q_learning(given, future_of=best_next):
         *rates,
         initial=initial,
         terminal=given["terminal"],
+        legal=given.get("legal"),
         future_of=future_of,
     )
     return {"step": {i: update.new for i, update in enumerate(trace.updates, 1)}}
+
+
+def test_the_max_is_over_the_legal_actions_alone():
+    given = next(case["input"] for case in CASES if "legal" in case["input"] and "log" in case["input"])
+    losing = given | {"initial_q": [["2", "8", "-1"]], "log": [["1", "3", "0", "2"]]}
+    assert solve_q_learning(losing) == {"step": {1: Fraction(-1, 100)}}
 
 
 def solve_sarsa(given):
