@@ -8,7 +8,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,9 +82,10 @@ def create_app(quiz: Quiz) -> Starlette:
             body = await request.body()
         except ClientDisconnect:
             return Response(status_code=400)
-        if name in CALLS:
-            return respond(name, body)  # its work is bounded, and less than that of changing threads
-        async with one_demo if name in DEMOS else nullcontext():
+        if name not in DEMOS:
+            # A few milliseconds' work. In a thread it would make every other request wait for the GIL.
+            return respond(name, body)
+        async with one_demo:
             return await run_in_threadpool(respond, name, body)
 
     def fixed(path: str, content: str, media_type: str) -> Route:
