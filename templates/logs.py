@@ -7,6 +7,7 @@ from itertools import pairwise
 from ..solvers.q_learning import Transition
 from .courses import Conventions
 from .markup import Markdown, Table
+from .names import check_names
 
 
 def step_labels(count: int) -> list[str]:
@@ -17,6 +18,11 @@ def states_in(log: Sequence[Transition], terminal: Collection[str] = (), *others
     """Those that are not terminal, sorted so that 9 comes before 10."""
     named = {*others, *(row.state for row in log), *(row.next_state for row in log)} - set(terminal)
     return sorted(named, key=lambda state: (len(state), state))
+
+
+def check_log_names(log: Sequence[Transition], other_states: Collection[str]) -> None:
+    check_names(states_in(log, (), *other_states))
+    check_names(row.action for row in log)
 
 
 def split_episodes(log: Sequence[Transition], terminal: Collection[str]) -> list[list[Transition]]:

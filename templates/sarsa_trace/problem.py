@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from ...solvers.carry import exact
 from ...solvers.linear import mean
-from ...solvers.q_learning import Future, QTable, Trace, Transition, best_next, logged_next
+from ...solvers.q_learning import Future, QTable, Trace, Transition, Update, best_next, logged_next
 from .. import (
     Answers,
     Between,
@@ -23,7 +23,7 @@ from .. import (
     mistake,
     option,
 )
-from ..logs import log_table, states_in, step_labels
+from ..logs import check_log_names, log_table, states_in, step_labels
 from ..traces.tables import TableProblem
 from ..traces.updates import DECAYING
 from ..traces.walks import STATES, is_short_chain, screened, walk
@@ -40,6 +40,12 @@ class Step(NamedTuple):
 
 
 Log = tuple[Transition | Step, ...]
+
+
+class Working(NamedTuple):
+    updates: list[Update]
+    q_learning: list[Update]
+    """Empty unless it is asked for too."""
 
 
 class SarsaTrace(TableProblem):
@@ -91,6 +97,7 @@ class SarsaTrace(TableProblem):
 
     def check(self) -> None:
         super().check()
+        check_log_names(_transitions(self.log), [*self.terminal, *self.initial])
         for number, (row, taken) in enumerate(zip(self.log, self.next_actions, strict=True), 1):
             if not taken and row.next_state not in self.terminal:
                 raise InputError(
@@ -117,13 +124,12 @@ class SarsaTrace(TableProblem):
         return super().learn(carry, **changes | {"log": log})
 
     def _traces(self, carry: Carry = exact, **changes: Any) -> Solution:
-        """Its steps are SARSA's trace and, if that is asked for, Q-learning's."""
-        traces = [self.learn(carry, **changes)]
-        answers = self.answers_from(traces[0])
+        sarsa = self.learn(carry, **changes)
+        answers, beside = self.answers_from(sarsa), []
         if self.compare:
-            traces.append(self.learn(carry, **changes | {"future_of": best_next}))
-            answers["q_learning"] = [update.new for update in traces[1].updates]
-        return Solution(answers, traces)
+            beside = self.learn(carry, **changes | {"future_of": best_next}).updates
+            answers["q_learning"] = [update.new for update in beside]
+        return Solution(answers, Working(sarsa.updates, beside))
 
     def solve(self, carry: Carry) -> Solution:
         return self._traces(carry)
