@@ -29,6 +29,13 @@ def test_labels_are_apart_and_inside_the_figure(count, ring):
         assert abs(a.at[0] - b.at[0]) > half_width(a) + half_width(b) or abs(a.at[1] - b.at[1]) > 10
 
 
+def test_labels_inside_a_ring_of_two_way_arrows_keep_their_distance():
+    arrows = [(a, b, "work (0.7): +3") for a in "ABC" for b in "ABC" if a != b]
+    shapes = state_diagram("ABC", arrows, "A ring.").shapes
+    places = [shape.at for shape in shapes if isinstance(shape, Label) and not shape.bold]
+    assert all(abs(a[0] - b[0]) > 80 or abs(a[1] - b[1]) > 20 for a, b in combinations(places, 2))
+
+
 def test_in_greyscale_every_loss_is_darker_than_every_gain():
     def grey(shape):
         red, green, blue = bytes.fromhex(shape.fill[1:])
