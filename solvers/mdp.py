@@ -68,10 +68,10 @@ class MDP:
     def rows(self) -> tuple[Row, ...]:
         """The transitions, as `of` takes them."""
         return tuple(
-            (state, action, *outcome)
+            (state, action, next_state, probability, reward)
             for state, row in self.effects.items()
             for action, effect in row.items()
-            for outcome in effect.outcomes
+            for next_state, probability, reward in effect.outcomes
         )
 
     def actions(self, state: str) -> tuple[str, ...]:

@@ -9,9 +9,13 @@ from .figure import Figure
 from .markup import number_text
 
 
+def cell_name(index: int) -> str:
+    return f"s{index + 1}"
+
+
 def write_grid(rewards: Sequence[int], columns: int, terminal: int | None) -> str:
     """The text of a grid whose cells s1, s2, … have these rewards. `terminal` is an index into them."""
-    cells = [f"s{i + 1}:[{r}]" if i == terminal else f"s{i + 1}:{r}" for i, r in enumerate(rewards)]
+    cells = [cell_name(i) + (f":[{r}]" if i == terminal else f":{r}") for i, r in enumerate(rewards)]
     return "\n".join(" ".join(cells[start : start + columns]) for start in range(0, len(cells), columns))
 
 

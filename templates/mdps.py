@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from itertools import permutations
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 from ..solvers.epsilon_greedy import greedy_actions
 from ..solvers.grid import EXIT, Grid, Kind, Pay, Slip
-from ..solvers.mdp import MDP, Outcome, Policy
-from .diagrams import state_diagram
+from ..solvers.mdp import MDP, Policy
 from .errors import InputError, located, unknown
 from .figure import Figure
 from .grid_text import read_layout
-from .grids import reward_figure, row_descriptions, signed, state_map, write_grid
-from .markup import Table, Tex, number_text
+from .grids import cell_name, reward_figure, row_descriptions, state_map, write_grid
+from .markup import Table, Tex
+from .mdp_diagram import mdp_diagram
+from .names import check_names
 from .parts import Part
 from .problem import Answers, Problem, drawn, option
 from .refusals import blaming
@@ -22,10 +22,8 @@ from .rng import Rng
 from .values import Between, Reward, Share
 
 MAX_STATES = 36
-MAX_NAME = 30
 _MAX_GRID_CHARACTERS = 5000
-_MOST_STATES_DRAWN, _MOST_ARROWS_DRAWN = 6, 10
-_LONGEST_ROW = 4
+_MOST_VALUES_IN_A_ROW = 6
 _ANY_DISCOUNT = Fraction(1, 2)
 
 
@@ -83,7 +81,12 @@ class MDPProblem(Problem):
     @property
     def is_own(self) -> bool:
         """For draws only: whether the instructor gave the MDP."""
-        return "grid" in self.pinned or "transitions" in self.pinned
+        return bool(self.pinned.get("grid")) or "transitions" in self.pinned
+
+    def draw_goal(self, rng: Rng, corners: Sequence[int]) -> int:
+        """A corner that the instructor does not ask about, if there is one, since a goal may be terminal."""
+        free = [corner for corner in corners if cell_name(corner) not in self.pinned.get("states", ())]
+        return rng.choice(free or corners)
 
     def grid_with_goal(self, rewards: Sequence[int], columns: int, goal: int) -> str:
         """The text of a grid whose goal is terminal if the course's goals are."""
@@ -146,15 +149,8 @@ class MDPProblem(Problem):
     def check(self) -> None:
         if len(self.mdp.states) > MAX_STATES + 1:
             raise InputError(f"transitions: they have over {MAX_STATES} states, the limit for a question")
-        for name in (*self.mdp.states, *self.actions):
-            if not (0 < len(name) <= MAX_NAME and name.isprintable() and name == name.strip()):
-                raise InputError(
-                    f"the name {name[:40]!r} must be 1 to {MAX_NAME} characters, with no space at either end"
-                )
-        for names in (self.mdp.states, self.actions):
-            folded = [name.casefold() for name in names]
-            if twins := [name for name in names if folded.count(name.casefold()) > 1]:
-                raise InputError(f"the names {twins[0]!r} and {twins[-1]!r} differ only in letter case")
+        check_names(self.mdp.states)
+        check_names(self.actions)
         if not self.acting_states:
             raise InputError("grid: every cell is terminal, so there is nothing to ask")
         for state in () if self.grid else self.mdp.terminal:
@@ -264,7 +260,7 @@ class MDPProblem(Problem):
     def value_table(self, heading: str, v: Mapping[str, Fraction]) -> Table:
         """`heading` is TeX."""
         states = list(self.mdp.effects)
-        if len(states) > _MOST_STATES_DRAWN:
+        if len(states) > _MOST_VALUES_IN_A_ROW:
             return Table(["State", Tex(heading)], [[s, v[s]] for s in states])
         return Table(["State", *states], [[Tex(heading), *(v[s] for s in states)]])
 
@@ -274,23 +270,7 @@ class MDPProblem(Problem):
 
     @property
     def figure(self) -> Figure | None:
-        """None for a listed MDP with too many arrows to read."""
-        if self.world:
-            return reward_figure(self.world)
-        if len(self.mdp.states) > _MOST_STATES_DRAWN or len(self.transitions) > _MOST_ARROWS_DRAWN:
-            return None
-        links = {(row.state, row.next) for row in self.transitions if row.state != row.next}
-        in_a_row = _row_order(self.mdp.states, frozenset(links))
-        if not in_a_row and any((target, source) in links for source, target in links):
-            return None  # in a ring, the labels of two-way arrows run into each other
-        arrows = [
-            (s, o.next, _arrow_label(a, o))
-            for s, row in self.mdp.effects.items()
-            for a, effect in row.items()
-            for o in effect.outcomes
-        ]
-        alt = "The states, with an arrow for each row of the table."
-        return state_diagram(in_a_row or self.mdp.states, arrows, alt, self.mdp.terminal)
+        return reward_figure(self.world) if self.world else mdp_diagram(self.mdp)
 
 
 def followed_actions(q: Mapping[str, Fraction], right: tuple[str, ...]) -> tuple[str, ...]:
@@ -300,15 +280,3 @@ def followed_actions(q: Mapping[str, Fraction], right: tuple[str, ...]) -> tuple
     """
     own = greedy_actions(q)
     return own if len(own) <= len(right) else right
-
-
-@lru_cache(maxsize=256)
-def _row_order(states: tuple[str, ...], links: frozenset[tuple[str, str]]) -> tuple[str, ...]:
-    """An order in which arrows join only neighbours, if there is one that fits the page."""
-    orders = permutations(states) if len(states) <= _LONGEST_ROW else ()
-    return next((o for o in orders if all(abs(o.index(a) - o.index(b)) == 1 for a, b in links)), ())
-
-
-def _arrow_label(action: str, outcome: Outcome) -> str:
-    chance = "" if outcome.probability == 1 else f" ({number_text(outcome.probability)})"
-    return f"{action}{chance}: {signed(outcome.reward)}"

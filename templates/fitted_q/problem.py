@@ -25,6 +25,7 @@ from .. import (
 )
 
 Vector = Annotated[tuple[Reward, ...], Between(1, 6)]
+_LARGEST_DRAWN_REWARD = 100_000
 _DRAWN_WEIGHTS = (-3, -2, -1, 1, 2, 3, 4)
 _DRAWN_FEATURES = (-2, -1, 1, 2, 3)
 
@@ -62,6 +63,8 @@ class FittedQ(Problem):
             return Fraction(0)  # `check` names the cause
         # An error of about 2 to 8 is plain to see in every weight, and easy to square.
         gap = linear_q(self.weights, self.features) - self.discount * max(self.next_q.values(), default=0)
+        if abs(gap) > _LARGEST_DRAWN_REWARD:
+            raise InputError("reward: set one, since these weights and features are too large to draw it for")
         rewards = [round(gap) + error for error in range(-8, 9) if abs(error) >= 2]
         return Fraction(rng.choice([reward for reward in rewards if reward]))
 

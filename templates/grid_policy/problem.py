@@ -63,7 +63,7 @@ class GridPolicy(MDPProblem):
         """Losses lie between the goal and a small reward, so looking one step ahead is not enough."""
         rows, columns = _SIZES[self.size]
         cells = rows * columns
-        goal = rng.choice((0, columns - 1, cells - columns, cells - 1))
+        goal = self.draw_goal(rng, (0, columns - 1, cells - columns, cells - 1))
         rewards = [-loss for loss in rng.sample(range(1, 10), cells)]
         ends = self.conventions.terminals != "none"
         # A goal that pays once must pay more to be worth the walk.

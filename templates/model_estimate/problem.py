@@ -33,7 +33,7 @@ from .. import (
     one_of,
     option,
 )
-from ..logs import log_table, states_in
+from ..logs import check_log_names, log_table, states_in
 from ..rounding import ends_within
 from .sampling import draw_log
 
@@ -89,6 +89,7 @@ class ModelEstimate(Problem):
         return dict(zip(states, map(Fraction, rng.sample(pool, len(states))), strict=True))
 
     def check(self) -> None:
+        check_log_names(self.log, self.terminal)
         left = list(dict.fromkeys(row.state for row in self.log))
         if self.state not in left:
             raise InputError(

@@ -27,7 +27,7 @@ from .. import (
     one_of,
     option,
 )
-from ..logs import log_table, q_table, split_episodes
+from ..logs import check_log_names, log_table, q_table, split_episodes
 from ..markup import number_text
 from ..rounding import rounded
 from .episodes import check_whole_episodes, draw_episode
@@ -120,6 +120,7 @@ class Reinforce(Problem):
                 raise InputError(f"probabilities: {state}: they add up to {number_text(total)}, not 1")
             if self.probabilities and not all(row.values()):
                 raise InputError(f"probabilities: {state}: a softmax gives no action the probability 0")
+        check_log_names(self.log, [*self.terminal, *self.states])
         check_whole_episodes(self.log, self.terminal)
         for row in self.log:
             if row.action not in self.table.get(row.state, ()):

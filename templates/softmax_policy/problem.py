@@ -23,6 +23,7 @@ from .. import (
     mistake,
     option,
 )
+from ..names import check_actions, check_names
 from ..rounding import roundings
 
 MAX_EXPONENT_GAP = 50
@@ -79,8 +80,8 @@ class SoftmaxPolicy(Problem):
         return self.temperature or Fraction(1)
 
     def check(self) -> None:
-        if len(set(self.actions)) < len(self.actions):
-            raise InputError("actions: one is listed twice")
+        check_actions(self.actions)
+        check_names(self.q)
         if self.base and self.temperature:
             raise InputError("a softmax has a base or a temperature, not both; set one, and a rule that fits")
         if not self._fits(self._unit):

@@ -34,6 +34,7 @@ from .. import (
     option,
 )
 from ..logs import log_table, run_together, split_episodes, states_in, step_labels
+from ..names import check_names
 from ..traces.updates import DECAYING, PAST_TERMINAL, STALE_TABLE, USUAL_ALPHAS, Alpha, UpdateProblem
 from .episodes import END, draw_log, first_gap
 
@@ -99,6 +100,7 @@ class TdMonteCarlo(UpdateProblem):
         return {state: Fraction(10 * rng.choice((-2, -1, 1, 2, 3, 4))) for state in self.states if given}
 
     def check(self) -> None:
+        check_names(states_in(self.log, (), *self.terminal, *self.initial))
         named = (*(row.state for row in self.log), *self.initial)
         if ended := [state for state in named if state in self.terminal]:
             raise InputError(f"the state {ended[0]!r} is terminal, so it can have no step or starting value")

@@ -24,9 +24,11 @@ from .. import (
     mistake,
     option,
 )
+from ..names import check_actions
 from ..rounding import roundings
 
 Count = Annotated[int, Between(0, 1_000_000)]
+_MOST_DRAWN_COUNT = 20
 _TRIES_FOR_SAFE_COUNTS = 40
 # Two accepted answers can each be one unit of the last place off, so a lead of three is never reversed.
 _CLEAR_LEAD = 3
@@ -55,9 +57,14 @@ class Ucb(Problem):
     @drawn
     def counts(self, rng: Rng) -> Annotated[dict[str, Count], Between(2, 8)]:
         """Action → how often it has been taken. One that was never taken is chosen first."""
+        most = _MOST_DRAWN_COUNT
+        if "t" in self.pinned:  # the actions cannot have been taken more than t times in all
+            most = min(most, self.t // len(self.actions))
+        if most <= len(self.actions):
+            raise InputError(f"t: {self.t} is too small to draw counts for; set counts too")
         counts: list[int] = []
         for _ in range(_TRIES_FOR_SAFE_COUNTS):
-            counts = rng.sample(range(2, 21), len(self.actions))
+            counts = rng.sample(range(2, most + 1), len(self.actions))
             t = self.pinned.get("t", sum(counts))
             if all(_survives_rounding(t, count, self.c, self.k, self.decimals()) for count in counts):
                 break
@@ -87,8 +94,7 @@ class Ucb(Problem):
         return [action for action in self.actions if self.counts[action]]
 
     def check(self) -> None:
-        if len(set(self.actions)) < len(self.actions):
-            raise InputError("actions: one is listed twice")
+        check_actions(self.actions)
         for name, table in (("q", self.q), ("counts", self.counts)):
             if set(table) != set(self.actions):
                 raise InputError(f"{name}: give one entry for each action ({', '.join(self.actions)})")

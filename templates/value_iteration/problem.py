@@ -85,7 +85,7 @@ class ValueIteration(MDPProblem):
 
     def draw_grid(self, rng: Rng) -> str:
         rewards = rng.shuffled([0, rng.integer(1, 3), rng.integer(4, 5), *rng.sample(range(-9, 0), 2)])
-        goal = rng.choice((0, 2, 3, 5))
+        goal = self.draw_goal(rng, (0, 2, 3, 5))
         rewards.insert(goal, rng.integer(6, 10))
         return self.grid_with_goal(rewards, 3, goal)
 
@@ -213,6 +213,22 @@ class ValueIteration(MDPProblem):
         before = dict(v)
         sweep(self.states)
         return self._answers(before, q)
+
+    @mistake(
+        "You took the max inside the sum, choosing an action for each next state. The action is chosen "
+        "before the outcome is known, so sum first and then take the max."
+    )
+    def max_inside_expectation(self) -> Answers | None:
+        def value(backups: Iterable[Backup]) -> Fraction:
+            shares: dict[str, list[Fraction]] = {}
+            for term in (term for step in backups for term in step.terms):
+                share = term.probability * (term.reward + self.discount * term.value)
+                shares.setdefault(term.next, []).append(share)
+            return sum(map(max, shares.values()), Fraction(0))
+
+        rows = [row.values() for row in self.solution.steps.backups.values()]
+        applies = any(len(row) > 1 and len(step.terms) > 1 for row in rows for step in row)
+        return {"v": [value(row) for row in rows]} if applies else None
 
     @mistake("You read the next state's entry for the same action. Use its largest entry.")
     def same_action_next(self) -> Answers | None:

@@ -73,3 +73,7 @@ def test_a_slip_is_carried_out_of_simultaneous_equations_but_not_between_them():
 def test_bad_pins(pins, message):
     with pytest.raises(InputError, match=message):
         pinned(NAME, pins)
+
+
+def test_an_empty_grid_is_no_grid():
+    assert pinned("policy-value", {"grid": ""}).problem.acting_states == ["A", "B", "C"]

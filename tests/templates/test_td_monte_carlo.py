@@ -120,6 +120,7 @@ def test_a_slip_in_each_method_costs_one_cell():
     [
         ({"log": [["A", "go", 1, "B"], ["B", "go", 1, "A"]]}, "row 2: 'A' is not terminal"),
         ({"log": [["A", "go", 1, "B"], ["A", "go", 1, "end"]], "terminal": ["end"]}, "row 1: 'B' is not"),
+        ({"methods": ["td"], "log": [["A", "go", 1, "end"]], "terminal": ["End"]}, "letter case"),
         ({"terminal": ["A"]}, "'A' is terminal"),
         ({"methods": ["first-visit"], "initial": {"A": 1}}, "used only with"),
         ({"methods": ["sarsa"]}, "unknown value 'sarsa'"),

@@ -52,6 +52,10 @@ def test_an_untried_action_is_chosen_and_has_no_box():
     assert variant.key["action"] == ({"B"},)
 
 
+def test_drawn_counts_fit_a_given_t():
+    assert all(sum(variant.problem.counts.values()) <= 18 for variant in variants("ucb", 20, {"t": 18}))
+
+
 def test_t_can_count_the_coming_step():
     [variant] = variants("ucb", 1, OWN | {"t": 11})
     assert variant.key["bounds"][0] == pytest.approx(1 + math.sqrt(math.log(11) / 2))
@@ -64,6 +68,7 @@ def test_t_can_count_the_coming_step():
         ({"counts": {"A": 0, "B": 0}}, "at least one action"),
         ({"counts": {"A": -1, "B": 3}}, "impossible"),
         (OWN | {"t": 3}, "t: 3 is less"),
+        ({"t": 5}, "set counts too"),
         ({"c": 0}, "impossible"),
     ],
 )

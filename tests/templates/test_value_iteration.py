@@ -68,6 +68,17 @@ def test_racecar():
     assert cells(variant, "v") == {"cool": Fraction(11, 4), "warm": Fraction(7, 4)}
 
 
+def test_a_state_that_is_asked_about_is_never_drawn_as_the_goal():
+    assert all("s1" in variant.problem.acting_states for variant in variants(NAME, 20, {"states": ["s1"]}))
+
+
+def test_the_max_inside_the_expectation_is_named():
+    variant = pinned(NAME, listed("cs188-racecar-value-iteration"))
+    # From V = (2, 1), cool takes slow's 1 + 0.5·2 for staying cool and fast's 0.5·(2 + 0.5·1) for warming.
+    [mistake] = marked(variant, {"v": [Fraction(13, 4), Fraction(-33, 4)]}).parts["v"].mistakes
+    assert mistake.name == "max-inside-expectation"
+
+
 def test_a_slip_in_the_first_sweep_costs_only_its_own_box():
     variant = pinned(NAME, listed("cs188-racecar-value-iteration"))
     q = [[Fraction(3), Fraction(13, 4)], [Fraction(9, 4), -10]]
