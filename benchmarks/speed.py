@@ -11,6 +11,7 @@ import platform
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -44,7 +45,8 @@ class Bench:
     t: float = 0
 
     def least(self, job: Callable[[], Cost]) -> Cost:
-        return min(job() for _ in range(self.runs))
+        """After one more run, which writes the bytecode."""
+        return min(job() for _ in range(self.runs + 1))
 
     def in_t(self, job: str, seconds: float, most: float | None = None) -> Row:
         ratio = seconds / self.t
@@ -94,30 +96,31 @@ def graders(bench: Bench) -> Iterator[Row]:
     from bellmark.graders import Formula, Matrix, Number
 
     def number(n: int) -> tuple[str, Any]:
-        return f"-{n}.56", f"-{n}.559"
+        return f"-{n}.56", Fraction(f"-{n}.559")
 
     def matrix(n: int) -> tuple[str, Any]:
-        return f"[[{n}.5, 40], [39, {n}.25]]", [[f"{n}.5", "40"], ["39", f"{n}.25"]]
+        return f"[[{n}.5, 40], [39, {n}.25]]", [[n + Fraction(1, 2), 40], [39, n + Fraction(1, 4)]]
 
     def formula(n: int) -> tuple[str, Any]:
         return f"{n} + 2*gamma/(1 - gamma)", f"({n} - {n - 2}*gamma)/(1 - gamma)"
 
     numbers = count(3)
 
-    def once(case: Any, grader: Any, sympy: Any) -> tuple[float, float]:
+    def once(case: Any, grader: Any) -> tuple[float, float]:
         cases = [case(next(numbers)) for _ in range(ANSWERS)]
         keyed = [(typed, grader(key)) for typed, key in cases]
+        checkers = [(typed, baselines.sympy_checker(key)) for typed, key in cases]
         right: list[bool] = []
         ours = seconds_of(lambda: right.extend([key.grade(typed).credit == 1 for typed, key in keyed]))
-        theirs = seconds_of(lambda: right.extend([sympy(typed, key) for typed, key in cases]))
+        theirs = seconds_of(lambda: right.extend([is_right(typed) for typed, is_right in checkers]))
         if not all(right):
             raise SystemExit(f"a right answer such as {cases[0][0]} was not accepted")
         return ours / ANSWERS, theirs / ANSWERS
 
     for job, share, *how in (
-        ("a plain number", 20, number, partial(Number, tolerance="0.01"), baselines.sympy_number),
-        ("a 2×2 matrix", 10, matrix, partial(Matrix, tolerance="0.01"), baselines.sympy_matrix),
-        ("a formula", 10, formula, Formula, baselines.sympy_formula),
+        ("a plain number", 20, number, Number),
+        ("a 2×2 matrix", 10, matrix, Matrix),
+        ("a formula", 10, formula, Formula),
     ):
         ours, theirs = map(min, zip(*(once(*how) for _ in range(bench.runs + 1)), strict=True))
         ratio = f"1/{theirs / ours:.0f} of sympy's {shown(theirs)}"
@@ -240,8 +243,10 @@ def main() -> int:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
         bench = Bench(Path(scratch), options.runs)
-        bench.t = min(baselines.text2qti(bench.scratch).seconds for _ in range(options.runs + 1))
+        bench.t = bench.least(partial(baselines.text2qti, bench.scratch)).seconds
+        terse = bench.least(partial(baselines.text2qti, bench.scratch, terse=True)).seconds
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores. T = {shown(bench.t)}.")
+        print(f"With questions of one line each, text2qti takes {shown(terse)}.")
         for name, section in SECTIONS.items():
             if name in (options.sections or SECTIONS):
                 print(f"\n{name}")
