@@ -20,6 +20,7 @@ _LEADING_WORD = re.compile(r"[^\W\d_]+")
 _TIMES = re.compile(r"(?<=[\d)]) [xX] (?=[\d(])")
 _ANGLE_BRACKETS = re.compile(r"\A\s*<([^<>]*)>\s*\Z")
 _ARROW = re.compile(r"(\b[^\W\d]\w{0,20}+|\)) ?(?:->|[→←]|<- )(?= *[-\d.(\[])")
+_BETWEEN_ROWS = re.compile(r"\], ?\[")
 _SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+|/[1-9][0-9]*)?")
 _TUPLE = re.compile(r"\((?:[^\W\d][^()]*|\d+, ?\d+)\)")
 
@@ -100,8 +101,10 @@ class _Table(_Numeric):
         return self._read_plain(text) or read_table(text, self._layout, _NumberCells(Budget()))
 
     def _read_plain(self, text: str) -> tuple[Fraction | None, ...] | None:
-        """The course's own format, as `write` gives it; None for anything else."""
-        lines = text.strip().split("\n")
+        """The course's own format, as `write` gives it, or a list of lists; None for anything else."""
+        text = text.strip()
+        is_nested = text.startswith("[[") and text.endswith("]]") and not re.search("[\n_]", text)
+        lines = _BETWEEN_ROWS.split(text[2:-2]) if is_nested else text.split("\n")
         if len(lines) * self._per_line != len(self.key):
             return None
         cells: list[Fraction | None] = []
