@@ -3,8 +3,9 @@
 import hashlib
 import json
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,8 +18,13 @@ class Rng:
     """
 
     def __init__(self, *labels: str | int) -> None:
-        digest = hashlib.sha256(json.dumps(labels).encode()).digest()
-        self.uniform = random.Random(int.from_bytes(digest)).random
+        self._labels = labels
+
+    @cached_property
+    def uniform(self) -> Callable[[], float]:
+        """Gives a float from 0 up to 1."""
+        digest = hashlib.sha256(json.dumps(self._labels).encode()).digest()
+        return random.Random(int.from_bytes(digest)).random
 
     def integer(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""

@@ -46,11 +46,11 @@ Reward = Annotated[Fraction, Between(-1_000_000, 1_000_000)]
 
 def parse(kind: Any, data: Any) -> Any:
     """`data` as a value of the annotated type `kind`, or an `InputError` that says why it is not one."""
-    origin, arguments = get_origin(kind), get_args(kind)
     if kind is Any:
         return data
-    if kind in _SCALARS:
+    if isinstance(kind, type) and kind in _SCALARS:
         return _SCALARS[kind](data)
+    origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
         value = parse(arguments[0], data)
         for bounds in arguments[1:]:
@@ -77,9 +77,11 @@ def parse(kind: Any, data: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """`value` as JSON data, with every number an exact string."""
-    if value is None or isinstance(value, str | bool):
+    if type(value) is Fraction:
+        return format_number(value)
+    if value is None or isinstance(value, (str, bool)):
         return value
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [plain(item) for item in value]
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}

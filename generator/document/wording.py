@@ -107,6 +107,8 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
         autoescape=True,
     )
     environment.context_class = _ProblemContext
+    # Jinja's own is a ChainMap, which is slow to copy for each rendering.
+    environment.make_globals = lambda d: {**environment.globals, **(d or {})}
     environment.filters.update(approx=_approx, equals=_equals, rounded=_rounded, join=_join)
     return environment
 

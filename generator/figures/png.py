@@ -10,11 +10,13 @@ from .typst import to_typst
 def to_png(figure: Figure, scale: float = 3) -> bytes:
     """On white, with `scale` pixels to the point."""
     source = f"#set page(width:auto,height:auto,margin:0pt,fill:white)\n#{to_typst(figure)}"
-    return _compiler().compile(source.encode(), format="png", ppi=72 * scale)
+    # Finding the machine's fonts is slow, and Typst's own have the usual characters.
+    compiler = _compiler(own_fonts_only=source.replace("−", "").isascii())
+    return compiler.compile(source.encode(), format="png", ppi=72 * scale)
 
 
 @cache
-def _compiler() -> Any:
+def _compiler(*, own_fonts_only: bool) -> Any:
     import typst
 
-    return typst.Compiler()
+    return typst.Compiler(ignore_system_fonts=own_fonts_only)

@@ -1,6 +1,7 @@
 """One offline web page per paper, and one for its solutions."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -16,12 +17,15 @@ class _UnderTitle(HtmlWriter):
 
 
 def write(run: PrintRun, folder: Path) -> None:
+    wordings: list[str] = []
     for _, handout, path in handouts(run, folder, ".html", "HTML"):
+        if not handout.is_solutions:  # which follow their paper, and repeat its wording
+            wordings = [to_html(section.wording) for section in handout.sections]
         title = f"{handout.title} · {handout.holder}"
-        path.write_bytes(page(title, _body(handout), style=_style(handout)).encode())
+        path.write_bytes(page(title, _body(handout, wordings), style=_style(handout)).encode())
 
 
-def _body(handout: Handout) -> str:
+def _body(handout: Handout, wordings: Sequence[str]) -> str:
     fields = "".join(
         f"<div><dt>{caption}</dt>"
         + (f"<dd><bdi>{escape(text)}</bdi></dd></div>" if text else '<dd class="blank"></dd></div>')
@@ -33,12 +37,12 @@ def _body(handout: Handout) -> str:
         f"<dl>{fields}<div><dt>Paper code</dt><dd><code>{handout.code}</code></dd></div></dl></header>",
         f'<div class="cover">{_UnderTitle().blocks(handout.cover)}</div>' if handout.cover else "",
         _UnderTitle().blocks(handout.instructions),
-        *map(_section, handout.sections),
+        *map(_section, handout.sections, wordings),
     ]
     return "\n".join(filter(None, pieces))
 
 
-def _section(section: Section) -> str:
+def _section(section: Section, wording: str) -> str:
     if section.solution:
         rest = f'<div class="solution"><h3>Solution</h3>\n{to_html(section.solution)}</div>'
     else:
@@ -47,7 +51,7 @@ def _section(section: Section) -> str:
         f'<section class="question" style="--space:{section.space:g}cm;--prose:{section.box_height:g}cm">'
         f'<header><h2>{escape(section.heading)}</h2><p class="muted"><span>{section.points}</span> · '
         f"<span>{escape(section.id)}</span> · <span>code <code>{section.code}</code></span></p></header>\n"
-        f"{to_html(section.wording)}\n{rest}</section>"
+        f"{wording}\n{rest}</section>"
     )
 
 

@@ -128,9 +128,9 @@ class TypstWriter:
 
     def _inlines(self, inlines: Inlines) -> str:
         pieces: list[str] = []
-        for is_text, run in groupby(inlines, lambda node: isinstance(node, str)):
+        for kind, run in groupby(inlines, type):
             nodes = list(run)
-            pieces += map(self._inline, ["".join(map(str, nodes))] if is_text else nodes)
+            pieces += [string("".join(map(str, nodes)))] if kind is str else map(self._inline, nodes)
         return _content(pieces)
 
     def _inline(self, node: Inline) -> str:
