@@ -1,6 +1,7 @@
 """Dealing fair variants of one question to a class, all different as far as its numbers allow."""
 
 import json
+import zlib
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -46,6 +47,11 @@ def solved(problem: Problem, question: Question) -> Variant:
 def fingerprint(data: Mapping[str, Any]) -> str:
     """Equal for equal parameters, or equal keys, whether fresh or read from the lock."""
     return json.dumps(plain(data))
+
+
+def is_for_self_quiz(identity: str) -> bool:
+    """One variant in eight is set aside, so that the self-quiz needs no lock to stay clear of every exam."""
+    return zlib.crc32(identity.encode()) % 8 == 0
 
 
 def plain_key(variant: Variant) -> dict[str, Any]:
@@ -94,10 +100,13 @@ class Dealer:
         question: Question,
         dealt: Iterable[tuple[Mapping[str, Any], Mapping[str, Any]]] = (),
         avoid: Container[str] = (),
+        *,
+        self_quiz: bool = False,
     ) -> None:
         """`dealt` is the parameters and key of each variant that is already out, as the lock has them.
 
         `avoid` holds the fingerprints of variants that were withdrawn or shown for practice.
+        The variants of the other side, exam or self-quiz, are dealt only when its own have run out.
         """
         self.question = question
         self.uses = Counter[str]()
@@ -106,7 +115,10 @@ class Dealer:
         """The first rule that each rejected draw broke."""
         self._avoid = avoid
         self._unfair: set[str] = set()
-        self._exhausted = False
+        self._self_quiz = self_quiz
+        self._other_side: set[str] = set()
+        self._times_run_out = 0
+        """Once for its own side, and again for both."""
         for params, key in dealt:
             self.uses[fingerprint(params)] += 1
             self.key_uses[fingerprint(key)] += 1
@@ -134,15 +146,20 @@ class Dealer:
         for variant in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
             if not self._is_common(fingerprint(plain_key(variant))):
                 break
-        self._exhausted |= variant is None
-        return variant and self._counted(variant)
+        if variant is None:
+            self._times_run_out += 1
+            return self.deal_unused(rng) if self._times_run_out == 1 else None
+        return self._counted(variant)
 
     def _unused(self, rng: Rng) -> Iterator[Variant]:
-        patience = _PATIENCE_WHEN_EXHAUSTED if self._exhausted else _PATIENCE
+        patience = _PATIENCE_WHEN_EXHAUSTED if self._times_run_out > 1 else _PATIENCE
         for _ in range(_DRAWS_PER_DEAL):
             problem = draw_problem(self.question, rng)
             identity = fingerprint(problem.params)
-            if identity in self.uses or identity in self._avoid:
+            barred = not self._times_run_out and is_for_self_quiz(identity) != self._self_quiz
+            if barred and identity not in self._other_side:
+                self._other_side.add(identity)
+            elif barred or identity in self.uses or identity in self._avoid:
                 patience -= 1
                 if not patience:
                     return

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from ...generator.dealing import Dealer, draw_problem, fingerprint
+from ...generator.dealing import Dealer, draw_problem, fingerprint, is_for_self_quiz
 from ...generator.exam import Question
 from ...generator.exam_file import load_exam
 from ...templates.catalog import find_template, own_template_folders, template_names
@@ -75,7 +75,7 @@ class Quiz:
     def _deal(self, link: Link) -> Variant:
         first = self._first_dealer(link.course, link.topic, link.form)
         # A dealer remembers what it has dealt, and a link must not depend on what others asked for.
-        dealer = Dealer(first.question)
+        dealer = Dealer(first.question, self_quiz=True)
         dealer.standard = first.standard
         return dealer.deal(Rng("self-quiz", link.topic, link.form, link.seed))
 
@@ -109,7 +109,7 @@ def load_quiz(exam: str | Path | None = None, course: str | None = None, topics:
         [] if topics else [name for name in own if name in found and _has_few_questions(found[name], home)]
     )
     notes = [
-        f"{name} is left out: it has fewer than {FEWEST_QUESTIONS} different questions, so practice would "
+        f"{name} is left out: it has fewer than {FEWEST_QUESTIONS} questions to spare, so practice would "
         "give away the exam's. To offer it anyway, list the topics with --topic."
         for name in narrow
     ]
@@ -140,8 +140,8 @@ def _setting(exam: str | Path | None, course: str | None) -> tuple[Path, dict[st
 
 def _has_few_questions(template: type[Problem], home: Path) -> bool:
     question, rng = Question(template.name, template, home=home), Rng("self-quiz survey")
-    drawn = {fingerprint(draw_problem(question, rng).params) for _ in range(10 * FEWEST_QUESTIONS)}
-    return len(drawn) < FEWEST_QUESTIONS
+    drawn = {fingerprint(draw_problem(question, rng).params) for _ in range(50 * FEWEST_QUESTIONS)}
+    return sum(map(is_for_self_quiz, drawn)) < FEWEST_QUESTIONS
 
 
 def _named(what: str, name: str, known: Mapping[str, Any]) -> Any:

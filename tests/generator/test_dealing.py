@@ -7,6 +7,7 @@ from bellmark.generator.dealing import Dealer
 from bellmark.generator.fairness import broken_rules
 from bellmark.generator.issuing import dealing_notes
 from bellmark.generator.preview import previews, sample_question
+from bellmark.templates.rng import Rng
 from bellmark.templates.variant import Marking
 from support.templates import MIT_TRACE
 
@@ -72,3 +73,17 @@ def test_the_audit_finds_what_was_waived():
 def test_the_audit_finds_an_unstated_convention():
     question = replace(sample_question("q-learning-trace", {"alpha": "1/(1+n)"}), wording="<< transitions >>")
     assert any("'step_count'" in fault for fault in audit_question(question, 3).faults)
+
+
+def test_the_self_quiz_never_shows_what_an_exam_issues():
+    question = sample_question("discounted-sum", {"ask": "bound"})  # about 1,200 variants in all
+    issued = {repr(variant.problem.params) for variant in dealt(question, 600)[1]}
+    shown = {repr(Dealer(question, self_quiz=True).deal(Rng(seed)).problem.params) for seed in range(200)}
+    assert len(issued) == 600
+    assert len(shown) > 80
+    assert not issued & shown
+
+
+def test_a_small_space_is_used_whole_before_anyone_shares():
+    question = sample_question("discounted-sum", {"ask": "bound", "discount": "0.9"})
+    assert len({variant.problem.repeat for variant in dealt(question, 145)[1]}) == 145

@@ -20,10 +20,10 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 """It stands for exams that are already issued, so it is never made again to make a test pass."""
 
 DRAWS = {
-    "move-stay": "828bdd369dc9d0af",
-    "q-learning-trace": "e1366cb66d3aac7e",
-    "discounted-sum": "556d49247c984fb6",
-    "epsilon-greedy": "573718defef4545a",
+    "move-stay": "ed19b44e9b77d120",
+    "q-learning-trace": "d8554f0591ccfc92",
+    "discounted-sum": "a30b2efedcba5c4e",
+    "epsilon-greedy": "6fce948975bbbbe1",
 }
 """A change here changes what two copies of an exam's folder give a late student."""
 
