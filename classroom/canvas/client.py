@@ -4,26 +4,30 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from itertools import chain
 from time import sleep
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
+import msgspec
 
 from ...templates.errors import InputError
 from ..tables import tidy
+from .address import Address
+from .replies import Id, Job
 
 TRIES = 8
 TIMEOUT = httpx.Timeout(120, connect=15)
 MAX_WAIT_SECONDS = 1800
 """For a job that Canvas runs in the background."""
+OVER = ("completed", "failed")
 _MAX_PAUSE_SECONDS = 60
 _MAX_PAGES = 2000
 _MAX_REDIRECTS = 10
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_EXAMPLE = "https://canvas.example.edu/courses/123"
 
 Json = dict[str, Any]
+T = TypeVar("T")
+J = TypeVar("J", bound=Job)
 
 
 class CanvasError(InputError):
@@ -34,38 +38,6 @@ class CanvasError(InputError):
 
 class NoAnswer(CanvasError):
     """Canvas may or may not have acted on the request."""
-
-
-@dataclass(frozen=True)
-class Address:
-    site: httpx.URL
-    course: str
-
-    @classmethod
-    def parse(cls, text: str | None) -> "Address":
-        """From any address inside the course; by default, the one in CANVAS_URL."""
-        text = (text or os.environ.get("CANVAS_URL", "")).strip()
-        with suppress(httpx.InvalidURL):
-            url = httpx.URL(text if "://" in text else f"https://{text}")
-            if url.host and not url.userinfo and (course := re.search(r"/courses/(\d+)(?:/|$)", url.path)):
-                if url.scheme != "https" and (url.scheme != "http" or url.host not in _LOOPBACK):
-                    raise InputError(
-                        "the course's address must start with https://, to keep the token secret"
-                    )
-                return cls(url.copy_with(raw_path=b"/", fragment=None), course[1])
-        # Not shown, as it might hold a token.
-        raise InputError(f"give the course's address, such as {_EXAMPLE}, in CANVAS_URL or with --url")
-
-    def __str__(self) -> str:
-        return f"{self.site}courses/{self.course}"
-
-    def is_home(self, url: httpx.URL) -> bool:
-        return (url.scheme, url.host, url.port) == (self.site.scheme, self.site.host, self.site.port)
-
-    def may_reach(self, url: httpx.URL) -> bool:
-        """Uploads and downloads go to other hosts, but never in the clear."""
-        is_local = url.scheme == "http" and url.host in _LOOPBACK and self.site.host in _LOOPBACK
-        return url.scheme == "https" or is_local
 
 
 @contextmanager
@@ -81,53 +53,64 @@ def connect(url: str | None) -> Iterator["Client"]:
         yield Client(address, token, http)
 
 
+def wait_for(ask: Callable[[], T], is_over: Callable[[T], object] = bool) -> T:
+    """Ask again, with growing pauses, until the answer shows that Canvas is done."""
+    waited, pause = 0.0, 0.5
+    while not is_over(state := ask()):
+        if waited > MAX_WAIT_SECONDS:
+            raise CanvasError(
+                f"Canvas is still working after {MAX_WAIT_SECONDS // 60} minutes; run this again later"
+            )
+        sleep(pause)
+        waited, pause = waited + pause, min(2 * pause, 5)
+    return state
+
+
 class Client:
-    """A path is relative to the course in the API, unless it starts with / or is a whole address."""
+    """A path is relative to the course in the API, unless it starts with / or is a whole address.
+
+    A `shape`, from replies.py, is what the answer is checked against and read into.
+    """
 
     def __init__(self, address: Address, token: str, http: httpx.Client) -> None:
         self.address, self._token, self._http = address, token, http
         self._base = address.site.join(f"api/v1/courses/{address.course}/")
 
-    def get(self, path: str, params: Mapping[str, Any] | None = None) -> Json:
-        return self._json(self._call("GET", self._api(path, params)), dict)
+    def get(self, path: str, shape: type[T]) -> T:
+        return self._json(self._call("GET", self._api(path)), shape)
 
-    def send(self, method: str, path: str, body: Json, *, repeatable: bool = True) -> Json:
+    def send(
+        self, method: str, path: str, body: Json, shape: type[T] = dict, *, repeatable: bool = True
+    ) -> T:
         """A request that is not `repeatable` raises `NoAnswer` the first time that its answer is lost."""
-        return self._json(self._call(method, self._api(path), repeatable=repeatable, json=body), dict)
+        return self._json(self._call(method, self._api(path), repeatable=repeatable, json=body), shape)
 
-    def list(self, path: str, params: Mapping[str, Any] | None = None, *, under: str = "") -> Iterator[Json]:
-        """Every page. `under` is the key that wraps each page's list, if one does."""
+    def each(self, path: str, shape: type[T], params: Mapping[str, Any] | None = None) -> Iterator[T]:
+        """The entries of a list, from all of its pages."""
+        return chain.from_iterable(self.pages(path, list[shape], params))
+
+    def pages(self, path: str, shape: type[T], params: Mapping[str, Any] | None = None) -> Iterator[T]:
         url = self._api(path, {**(params or {}), "per_page": 100})
         for _ in range(_MAX_PAGES):
             response = self._call("GET", url)
-            yield from self._json(response, dict)[under] if under else self._json(response, list)
+            yield self._json(response, shape)
             if "next" not in response.links:
                 return
             url = self._api(response.links["next"]["url"])
         raise CanvasError(f"{self._where(url)}: the list goes on past {_MAX_PAGES:,} pages")
 
-    def wait(self, path: str, is_over: Callable[[Json], bool]) -> Json:
-        waited, pause = 0.0, 0.5
-        while not is_over(state := self.get(path)):
-            if waited > MAX_WAIT_SECONDS:
-                raise CanvasError(
-                    f"Canvas is still working after {MAX_WAIT_SECONDS // 60} minutes; run this again later"
-                )
-            sleep(pause)
-            waited, pause = waited + pause, min(2 * pause, 5)
-        return state
-
-    def finish(self, progress: Json) -> Json:
-        """The Progress of a background job, once it has completed or failed."""
-        path = f"/api/v1/progress/{progress['id']}"
-        return self.wait(path, lambda state: state["workflow_state"] in ("completed", "failed"))
+    def finish(self, job: Id, shape: type[J] = Job) -> J:
+        """A background job, once it has completed or failed."""
+        return wait_for(
+            lambda: self.get(f"/api/v1/progress/{job}", shape), lambda now: now.workflow_state in OVER
+        )
 
     def download(self, address: str) -> bytes:
-        return self._call("GET", self._base.join(address), elsewhere=True).content
+        return self._call("GET", self._resolved(address), elsewhere=True).content
 
-    def upload(self, address: str, fields: Mapping[str, str], name: str, data: bytes) -> None:
+    def upload(self, address: str, fields: Mapping[str, object], name: str, data: bytes) -> None:
         """Raises `NoAnswer` the first time that the answer is lost."""
-        url = self._base.join(address)
+        url = self._resolved(address)
         response = self._exchange("POST", url, False, {}, data=fields, files={"file": (name, data)})
         if response.has_redirect_location:  # The upload counts only once this is visited.
             self._call("GET", url.join(response.headers["location"]), elsewhere=True)
@@ -138,8 +121,14 @@ class Client:
         """What a server said, fit to show."""
         return tidy(str(text).replace(self._token, "…"))[:400]
 
+    def _resolved(self, address: str) -> httpx.URL:
+        try:
+            return self._base.join(address)
+        except (httpx.InvalidURL, ValueError) as error:
+            raise CanvasError(f"{self.address} points to something that is not an address") from error
+
     def _api(self, path: str, params: Mapping[str, Any] | None = None) -> httpx.URL:
-        url = self._base.join(path)
+        url = self._resolved(path)
         if not self.address.is_home(url):
             raise CanvasError(
                 f"{self.address} points to {self._where(url.join('/'))}, which is not sent the token. "
@@ -208,11 +197,14 @@ class Client:
         cause = ": ".join(filter(None, [hints.get(status), self.quoted(said)])) or "refused"
         return CanvasError(f"{self._where(url)}: {cause} (HTTP {status})", status)
 
-    def _json(self, response: httpx.Response, kind: type) -> Any:
-        with suppress(ValueError):
-            if isinstance(value := response.json(), kind):
-                return value
-        raise CanvasError(f"{self._where(response.url)}: this is not Canvas's answer; is the address right?")
+    def _json(self, response: httpx.Response, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(response.content, type=shape, strict=False)
+        except (ValueError, RecursionError) as error:
+            raise CanvasError(
+                f"{self._where(response.url)}: this is not Canvas's answer ({self.quoted(error)}); "
+                "is the address right?"
+            ) from error
 
     def _where(self, url: httpx.URL) -> str:
         """Without the query, which may hold a signature."""

@@ -8,7 +8,8 @@ from fractions import Fraction
 from ...generator.students import Student
 from ...templates.errors import InputError, located, unknown
 from ..tables import tidy
-from .client import Client, Json
+from . import replies
+from .client import Client
 
 
 @dataclass(frozen=True)
@@ -33,21 +34,20 @@ class Assignment:
 
 
 def assignments(client: Client) -> list[Assignment]:
-    return [_assignment(found) for found in client.list("assignments")]
+    return [_assignment(found) for found in client.each("assignments", replies.Assignment)]
 
 
-def _assignment(found: Json) -> Assignment:
-    points = found.get("points_possible")
-    by_group = found.get("group_category_id") and not found.get("grade_group_students_individually")
+def _assignment(found: replies.Assignment) -> Assignment:
+    by_group = found.group_category_id and not found.grade_group_students_individually
     return Assignment(
-        str(found["id"]),
-        tidy(found.get("name") or ""),
-        str(found.get("quiz_id") or ""),
-        bool(found.get("is_quiz_lti_assignment")),
-        bool(found.get("published", True)),
-        None if points is None else Fraction(str(points)),
-        found.get("grading_type") not in ("pass_fail", "not_graded") and not by_group,
-        bool(found.get("post_manually")),
+        str(found.id),
+        tidy(found.name or ""),
+        str(found.quiz_id or ""),
+        bool(found.is_quiz_lti_assignment),
+        bool(found.published),
+        None if found.points_possible is None else Fraction(str(found.points_possible)),
+        found.grading_type not in ("pass_fail", "not_graded") and not by_group,
+        bool(found.post_manually),
     )
 
 
@@ -84,21 +84,20 @@ def _names(assignment: Assignment) -> Iterable[str]:
 
 def students(client: Client) -> list[Student]:
     """Those who are enrolled, under their Canvas ids. The Test Student is not among them."""
-    sections = {section["id"]: section["name"] for section in client.list("sections")}
-    users = client.list("users", {"enrollment_type[]": "student", "include[]": ["email", "enrollments"]})
-    return list({user["id"]: _student(user, sections) for user in users}.values())
+    sections = {str(section.id): section.name or "" for section in client.each("sections", replies.Section)}
+    wanted = {"enrollment_type[]": "student", "include[]": ["email", "enrollments"]}
+    users = client.each("users", replies.User, wanted)
+    return list({user.id: _student(user, sections) for user in users}.values())
 
 
-def _student(user: Json, sections: dict[int, str]) -> Student:
-    theirs = {
-        sections.get(enrolment.get("course_section_id"), "") for enrolment in user.get("enrollments") or ()
-    }
+def _student(user: replies.User, sections: dict[str, str]) -> Student:
+    theirs = {sections.get(str(enrolment.course_section_id), "") for enrolment in user.enrollments or ()}
     return Student(
-        str(user["id"]),
-        user.get("name") or "",
-        login=user.get("login_id") or "",
-        email=user.get("email") or "",
-        sis_id=user.get("sis_user_id") or "",
-        canvas_id=str(user["id"]),
+        str(user.id),
+        user.name or "",
+        login=user.login_id or "",
+        email=user.email or "",
+        sis_id=user.sis_user_id or "",
+        canvas_id=str(user.id),
         columns={"section": ", ".join(sorted(theirs - {""}))},
     )

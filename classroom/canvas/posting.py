@@ -12,6 +12,7 @@ from .client import TRIES, CanvasError, Client, Json, NoAnswer, connect
 from .course import Assignment, assignments, find_assignment, students
 from .planning import Choices, Plan, Planner, canvas_users, check_assignment
 from .record import Record
+from .replies import QuizSubmissions, Started
 from .submissions import Submission, same, submissions
 from .totals import EXCUSED
 from .updates import Update, as_left, while_posting
@@ -128,9 +129,8 @@ class _Writer:
         if not updates:
             return
         path = f"quizzes/{self._target.classic_quiz}/submissions"
-        ids = {
-            str(found["user_id"]): found["id"] for found in self._client.list(path, under="quiz_submissions")
-        }
+        pages = self._client.pages(path, QuizSubmissions)
+        ids = {str(found.user_id): found.id for page in pages for found in page.quiz_submissions}
         for update in progress([update for update in updates if update.user in ids], len(updates), "Posting"):
             questions: Json = {id: {"score": float(points)} for id, points in update.points.items()}
             for id, comment in update.comments.items():
@@ -175,10 +175,7 @@ class _Writer:
 
     def _run_job(self, grades: Json, *, repeatable: bool = True) -> None:
         path = f"assignments/{self._target.id}/submissions/update_grades"
-        outcome = self._client.finish(
-            self._client.send("POST", path, {"grade_data": grades}, repeatable=repeatable)
-        )
-        if outcome["workflow_state"] == "failed":
-            self._refusals |= dict.fromkeys(
-                grades, self._client.quoted(outcome.get("message") or "its job failed")
-            )
+        job = self._client.send("POST", path, {"grade_data": grades}, Started, repeatable=repeatable)
+        outcome = self._client.finish(job.id)
+        if outcome.workflow_state == "failed":
+            self._refusals |= dict.fromkeys(grades, self._client.quoted(outcome.message or "its job failed"))

@@ -15,8 +15,9 @@ from ...templates.errors import InputError
 from ..responses.canvas_report import reports
 from ..roster import read_roster
 from ..tables import read_sheets
-from .client import CanvasError, Client, Json, connect
-from .course import Assignment, assignments, find_assignment, students
+from .analysis import student_analysis
+from .client import CanvasError, connect
+from .course import assignments, find_assignment, students
 from .record import Record, digest
 
 _ROSTER_HEADER = ("Student", "ID", "SIS User ID", "SIS Login ID", "Email", "Section")
@@ -50,7 +51,7 @@ def pull(
         if not roster_only:
             wanted = assignment or record.pushed_assignment or plan.canvas.assignment or plan.title
             quiz = find_assignment(assignments(client), wanted, client)
-            report = _report(client, quiz)
+            report = student_analysis(client, quiz)
             if attempts := len(_contents(report, _sittings)):
                 responses = _keep(
                     plan.path.with_suffix(".canvas-responses.csv"), report, _sittings, record, notes
@@ -60,60 +61,6 @@ def pull(
         table = csv_bytes([_ROSTER_HEADER, *rows], for_editing=True)
         roster = _keep(plan.path.with_suffix(".canvas-roster.csv"), table, _listed, record, notes)
     return Pulled(roster, len(enrolled), responses, attempts, notes)
-
-
-def _report(client: Client, quiz: Assignment) -> bytes:
-    if not quiz.is_quiz:
-        raise InputError(f"{quiz} is not a quiz, so it has no responses; for the roster, add --roster-only")
-    return client.download(_classic_report(client, quiz) if quiz.classic_quiz else _new_report(client, quiz))
-
-
-def _classic_report(client: Client, quiz: Assignment) -> str:
-    path = f"quizzes/{quiz.classic_quiz}/reports"
-    wanted = {"report_type": "student_analysis", "includes_all_versions": True}
-    try:
-        report = client.send("POST", path, {"quiz_report": wanted})
-    except CanvasError as error:
-        if error.status != 409:
-            raise
-        # One is being built, perhaps for a request of ours whose answer was lost.
-        listed = client.list(path, {"includes_all_versions": "true"})
-        report = next((found for found in listed if found["report_type"] == wanted["report_type"]), None)
-        if report is None:
-            raise
-    if address := report.get("progress_url"):
-        _completed(client, {"id": address.rpartition("/")[2]})
-    ready = client.wait(f"{path}/{report['id']}?include[]=file", lambda found: bool(found.get("file")))
-    return ready["file"]["url"]
-
-
-def _new_report(client: Client, quiz: Assignment) -> str:
-    path = f"/api/quiz/v1/courses/{client.address.course}/quizzes/{quiz.id}/reports"
-    try:
-        started = client.send(
-            "POST", path, {"quiz_report": {"report_type": "student_analysis", "format": "csv"}}
-        )
-    except CanvasError as error:
-        if error.status == 409:
-            raise CanvasError("Canvas is already building this report; run this again in a minute") from error
-        raise
-    results = _completed(client, started.get("progress") or started).get("results") or {}
-    if "url" not in results and "attachment_id" in results:
-        results = client.get(f"/api/v1/files/{results['attachment_id']}")
-    if "url" not in results:
-        raise CanvasError(
-            "Canvas did not say where the report is; download the Student Analysis from the quiz's page"
-        )
-    return results["url"]
-
-
-def _completed(client: Client, progress: Json) -> Json:
-    progress = client.finish(progress)
-    if progress["workflow_state"] == "failed":
-        raise CanvasError(
-            f"Canvas could not build the report: {client.quoted(progress.get('message') or 'no cause')}"
-        )
-    return progress
 
 
 def _sittings(path: Path) -> set[tuple[str, int]]:

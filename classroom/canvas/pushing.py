@@ -12,9 +12,10 @@ from ...generator.lock import read_lock
 from ...generator.output import OutputFolder
 from ...templates.errors import InputError
 from ..tables import tidy
-from .client import TRIES, CanvasError, Client, Json, NoAnswer, connect
+from .client import OVER, TRIES, CanvasError, Client, Json, NoAnswer, connect, wait_for
 from .course import assignments
 from .record import Import, Record, digest
+from .replies import Migration, MigrationIssue, Quiz, Upload
 
 
 @dataclass(frozen=True)
@@ -73,14 +74,16 @@ def push(
             _check_title_is_free(client, quizzes, title)
         migration = None
         if job is None or job.finished or not is_same:
-            migration = client.send("POST", "content_migrations", _request(name.name, data, new_quizzes))
-            job = Import(digest(data), list(quizzes), str(migration["id"]))
+            migration = client.send(
+                "POST", "content_migrations", _request(name.name, data, new_quizzes), Migration
+            )
+            job = Import(digest(data), list(quizzes), str(migration.id))
             record.course.imports[name.as_posix()] = job
             record.save()
         _upload(client, job, name.name, data, migration)
-        failed = _await(client, job)["workflow_state"] == "failed"
-        issues = client.list(f"content_migrations/{job.migration}/migration_issues")
-        warnings = [client.quoted(issue.get("description")) for issue in issues]
+        failed = _await(client, job).workflow_state == "failed"
+        issues = client.each(f"content_migrations/{job.migration}/migration_issues", MigrationIssue)
+        warnings = [client.quoted(issue.description) for issue in issues]
         notes += () if failed else _settle(client, job, title)
         job.finished = True
         record.save()
@@ -105,13 +108,8 @@ def _title(package: Path) -> str:
 
 def _quizzes(client: Client) -> dict[str, _Quiz]:
     classic = [
-        _Quiz(
-            f"quizzes/{q['id']}",
-            tidy(q["title"]),
-            bool(q.get("published")),
-            str(q.get("assignment_id") or ""),
-        )
-        for q in client.list("quizzes")
+        _Quiz(f"quizzes/{q.id}", tidy(q.title or ""), bool(q.published), str(q.assignment_id or ""))
+        for q in client.each("quizzes", Quiz)
     ]
     new = [
         _Quiz(f"assignments/{a.id}", a.title, a.published, a.id) for a in assignments(client) if a.is_new_quiz
@@ -143,21 +141,21 @@ def _request(name: str, data: bytes, new_quizzes: bool) -> Json:
     }
 
 
-def _upload(client: Client, job: Import, name: str, data: bytes, migration: Json | None) -> None:
+def _upload(client: Client, job: Import, name: str, data: bytes, migration: Migration | None) -> None:
     """Every try feeds the one migration, so none can add a second quiz."""
     for tries_left in reversed(range(TRIES)):
         if migration is None:
             if _is_uploaded(client, job):
                 return
             again = {"pre_attachment": _request(name, data, False)["pre_attachment"]}
-            migration = client.send("PUT", f"content_migrations/{job.migration}", again)
-        target = migration.get("pre_attachment") or {}
-        if "upload_url" not in target:
+            migration = client.send("PUT", f"content_migrations/{job.migration}", again, Migration)
+        target = migration.pre_attachment or Upload()
+        if not target.upload_url:
             raise CanvasError(
-                f"Canvas will not take the upload: {client.quoted(target.get('message', 'no cause'))}"
+                f"Canvas will not take the upload: {client.quoted(target.message or 'no cause')}"
             )
         try:
-            client.upload(target["upload_url"], target.get("upload_params") or {}, name, data)
+            client.upload(target.upload_url, target.upload_params or {}, name, data)
             return
         except NoAnswer:
             if not tries_left:
@@ -165,15 +163,18 @@ def _upload(client: Client, job: Import, name: str, data: bytes, migration: Json
             migration = None
 
 
+def _migration(client: Client, job: Import) -> Migration:
+    return client.get(f"content_migrations/{job.migration}", Migration)
+
+
 def _is_uploaded(client: Client, job: Import) -> bool:
-    migration = client.get(f"content_migrations/{job.migration}")
+    migration = _migration(client, job)
     # Canvas also calls a migration failed when it has refused the upload, as for lack of space.
-    return "attachment" in migration or migration["workflow_state"] not in ("pre_processing", "failed")
+    return bool(migration.attachment) or migration.workflow_state not in ("pre_processing", "failed")
 
 
-def _await(client: Client, job: Import) -> Json:
-    path = f"content_migrations/{job.migration}"
-    return client.wait(path, lambda migration: migration["workflow_state"] in ("completed", "failed"))
+def _await(client: Client, job: Import) -> Migration:
+    return wait_for(lambda: _migration(client, job), lambda migration: migration.workflow_state in OVER)
 
 
 def _settle(client: Client, job: Import, title: str) -> Iterator[str]:

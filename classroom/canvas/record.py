@@ -1,15 +1,16 @@
 """exam.canvas.json: what was pushed, pulled and posted. It never holds the token."""
 
 import hashlib
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
 
 from ...generator.exam import Exam
 from ...generator.textfile import read_bytes, replace_file
 from ...templates.errors import InputError
-from .client import Address
+from .address import Address
 
-_FORMAT = 1
 _MAX_BYTES = 200_000_000
 
 Left = dict[str, list[str]]
@@ -38,6 +39,13 @@ class CourseRecord:
     """By assignment id, then Canvas user id."""
 
 
+@dataclass
+class _Saved:
+    format: Literal[1]
+    courses: dict[str, CourseRecord]
+    """By the course's address."""
+
+
 class Record:
     def __init__(self, exam: Exam, address: Address) -> None:
         self._path = exam.path.with_suffix(".canvas.json")
@@ -51,24 +59,13 @@ class Record:
         return f"/assignments/{pushed.assignment}" if pushed and pushed.assignment else ""
 
     def save(self) -> None:
-        courses = {address: asdict(course) for address, course in self._courses.items()}
-        replace_file(self._path, json.dumps({"format": _FORMAT, "courses": courses}).encode())
+        replace_file(self._path, msgspec.json.encode(_Saved(1, self._courses)))
 
     def _read(self) -> dict[str, CourseRecord]:
         data = read_bytes(self._path, _MAX_BYTES)
         try:
-            saved = json.loads(data)
-            if saved["format"] != _FORMAT:
-                raise ValueError
-            return {
-                address: CourseRecord(
-                    {name: Import(**found) for name, found in course["imports"].items()},
-                    dict(course["pulled"]),
-                    dict(course["posted"]),
-                )
-                for address, course in saved["courses"].items()
-            }
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            return msgspec.json.decode(data, type=_Saved).courses
+        except (ValueError, RecursionError) as error:
             raise InputError(
                 f"{self._path}: is damaged, or from a newer Bellmark. Restore it from a backup, or move it "
                 "away; without it, `post` cannot tell every edit in Canvas from its own."

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..grading.results import points_text
-from .client import Client, Json
+from . import replies
+from .client import Client
 from .course import Assignment
 from .totals import EXCUSED
 
@@ -40,8 +41,10 @@ class Submission:
 def submissions(client: Client, assignment: Assignment) -> dict[str, Submission]:
     """By Canvas user id, for everyone who has the assignment."""
     wanted = ["submission_comments", *(["submission_history"] if assignment.classic_quiz else [])]
-    listed = client.list(f"assignments/{assignment.id}/submissions", {"include[]": wanted})
-    return {str(found["user_id"]): _submission(found) for found in listed}
+    listed = client.each(
+        f"assignments/{assignment.id}/submissions", replies.Submission, {"include[]": wanted}
+    )
+    return {str(found.user_id): _submission(found) for found in listed}
 
 
 def same(score: str, other: str) -> bool:
@@ -54,28 +57,27 @@ def added(scores: Iterable[str]) -> str:
     return points_text(sum((Fraction(score or 0) for score in scores), Fraction(0)))
 
 
-def _submission(found: Json) -> Submission:
-    entered = found.get("entered_score")
-    versions = [version for version in found.get("submission_history") or () if version]
-    comments = sorted(found.get("submission_comments") or (), key=lambda comment: comment.get("id", 0))
+def _submission(found: replies.Submission) -> Submission:
+    score = found.score if found.entered_score is None else found.entered_score
+    comments = sorted(found.submission_comments or (), key=lambda comment: comment.id)
     return Submission(
-        EXCUSED if found.get("excused") else _text(found.get("score") if entered is None else entered),
-        (found.get("grader_id") or 0) > 0,  # A quiz or a tool grades under a negative id.
-        [comment.get("comment") or "" for comment in comments],
-        # Newest first. A regrade in Canvas leaves an attempt with several versions.
-        {v["attempt"]: _attempt(v) for v in reversed(versions) if isinstance(v.get("submission_data"), list)},
+        EXCUSED if found.excused else _text(score),
+        (found.grader_id or 0) > 0,  # A quiz or a tool grades under a negative id.
+        [comment.comment or "" for comment in comments],
+        {
+            version.attempt: _attempt(version.submission_data, version.score)
+            # Newest first. A regrade in Canvas leaves an attempt with several versions.
+            for version in reversed(found.submission_history or ())
+            if version and version.attempt and isinstance(version.submission_data, list)
+        },
     )
 
 
-def _attempt(version: Json) -> Attempt:
-    answers = {str(answer["question_id"]): answer for answer in version["submission_data"]}
+def _attempt(answers: list[replies.Answer], score: float | None) -> Attempt:
     return Attempt(
-        {
-            id: "" if a.get("correct") == "undefined" else _text(a.get("points") or 0)
-            for id, a in answers.items()
-        },
-        {id: answer.get("more_comments") or "" for id, answer in answers.items()},
-        _text(version.get("score") or 0),
+        {str(a.question_id): "" if a.correct == "undefined" else _text(a.points or 0) for a in answers},
+        {str(a.question_id): a.more_comments or "" for a in answers},
+        _text(score or 0),
     )
 
 

@@ -4,7 +4,9 @@ from threading import Event
 import pytest
 
 from bellmark.classroom.canvas import client
-from bellmark.classroom.canvas.client import Address, connect
+from bellmark.classroom.canvas.address import Address
+from bellmark.classroom.canvas.client import connect
+from bellmark.classroom.canvas.replies import User
 from bellmark.templates.errors import InputError
 from support.canvas_server import EXPIRED, THROTTLED, THROTTLED_OLD, TOKEN
 from support.loopback import Reply
@@ -12,7 +14,7 @@ from support.loopback import Reply
 
 def listed():
     with connect(None) as session:
-        return [user["id"] for user in session.list("users")]
+        return [user.id for user in session.each("users", User)]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,9 @@ def test_a_timeout_is_tried_again(canvas, monkeypatch):
         (Reply({"errors": [{"message": "user not authorized"}]}, 403), "not allowed", 1),
         (Reply({"message": f"bad header: Bearer {TOKEN}"}, 400), "bad header", 1),
         (Reply(b"<html>Log in</html>"), "not Canvas's answer", 1),
+        (Reply([{"name": TOKEN}]), "not Canvas's answer .*missing required field `id`", 1),
+        (Reply([{"id": 1, "name": ["Ann"]}]), r"not Canvas's answer .*\[0\].name", 1),
+        (Reply([], headers={"Link": '<http://127.0.0.1:port/>; rel="next"'}), "not an address", 1),
         (THROTTLED, "kept throttling", client.TRIES),
         (None, "connection failed", client.TRIES),
     ],
@@ -108,4 +113,4 @@ def test_a_job_that_never_ends(canvas, monkeypatch):
     monkeypatch.setattr(client, "MAX_WAIT_SECONDS", 10)
     canvas.fault = lambda request, act: Reply({"workflow_state": "running"})
     with connect(None) as session, pytest.raises(InputError, match="still working"):
-        session.finish({"id": 1})
+        session.finish(1)

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -126,6 +127,26 @@ def test_pull_replaces_a_file_only_with_more(group, canvas):
         "exam.canvas-roster-2.csv",
     )
     assert mentions(third, "no longer gives") and mentions(third, "was edited")
+
+
+def test_pull_waits_for_a_new_quizzes_report_that_is_being_built(group, canvas, pauses):
+    canvas.add_quiz(group.package, "new").take(canvas.users[0], group.right, group.rng)
+    for _ in range(3):
+        canvas.once("POST", "/reports", lambda act: Reply({"message": "already being generated"}, 409))
+    assert classroom.pull(group.exam).attempts == 1
+    assert pauses[:3] == [0.5, 1, 2]
+
+
+@pytest.mark.parametrize("engine", ["classic", "new"])
+@pytest.mark.parametrize("body", [{}, [None], {"id": [], "workflow_state": 1}])
+def test_json_of_another_shape_at_any_request_is_a_plain_error(group, canvas, engine, body):
+    canvas.add_quiz(group.package, engine).take(canvas.users[0], group.right, group.rng)
+    classroom.pull(group.exam)
+    for at in range(len(canvas.requests)):
+        numbers = count()
+        canvas.fault = lambda request, act, at=at, n=numbers: Reply(body) if next(n) >= at else act()
+        with pytest.raises(InputError) if at < 4 else suppress(InputError):
+            classroom.pull(group.exam)
 
 
 def test_a_download_that_is_no_report_is_not_saved(group, canvas):
