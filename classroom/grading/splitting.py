@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from itertools import islice
+from string import ascii_lowercase
 
 from ...templates.parts import Part
 from ..responses.headers import part_named
@@ -15,11 +16,10 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
     text = "\n".join(line.rstrip() for line in text.strip().splitlines())
     if len(parts) == 1 or not text:
         return dict.fromkeys(parts, text)
-    labels = [
-        (found, name)
-        for found in _LABEL.finditer(text)
-        if (name := part_named(found[1] or found[2], list(parts)))
-    ]
+    labels = _labels(text, parts)
+    if len(labels) < len(parts):
+        text = _with_a_line_per_label(text, len(parts))
+        labels = _labels(text, parts)
     if labels:
         if labels[0][0].start() or len({name for _, name in labels}) < len(labels):
             return None
@@ -39,6 +39,18 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
                 name: "\n".join(islice(rest, height)) for name, height in zip(parts, heights, strict=True)
             }
     return None
+
+
+def _labels(text: str, parts: Mapping[str, Part]) -> list[tuple[re.Match[str], str]]:
+    """Those that start a line, each with the part that it names."""
+    named = ((found, part_named(found[1] or found[2], list(parts))) for found in _LABEL.finditer(text))
+    return [(found, name) for found, name in named if name]
+
+
+def _with_a_line_per_label(text: str, count: int) -> str:
+    """A box that takes only one line holds "(a) …; (b) …"."""
+    label = rf"\([{ascii_lowercase[:count]}]\)"
+    return re.sub(rf"(?:[;,][ \t]*+|[ \t])(?={label})", "\n", text) if re.match(label, text) else text
 
 
 def _height(part: Part) -> int:

@@ -1,6 +1,5 @@
 """Tables of our own layouts: long (a row per answer) and wide (a row per student), entry sheets included."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,11 +9,12 @@ from ...templates.errors import InputError
 from .. import roster_headers as roster
 from ..tables import Row, Sheet, Table, column_letters, find_table, header_key, tidy
 from .headers import ENTRY_SHEET_HEADER, MOCK_HEADER, TIMESTAMP_HEADERS, Column, Headers
+from .mapping import MOST_SHOWN, mapping_message
 from .records import Context, Respondent, Response
+from .typed_codes import with_typed_code
 
 LEFT_BLANK = ("-", "–", "—", "−")
 ILLEGIBLE = "?"
-_SHOWN_HEADERS = 40
 
 
 def read(sheets: Sequence[Sheet], context: Context) -> Iterator[Response] | None:
@@ -78,7 +78,9 @@ class ResponseTable:
             who = Respondent(identifiers, tidy(" ".join(map(row.cell, self._names))))
             common = Response(who, row.place(), code=self._cell(row, Column("code")), mock=mock)
             found = self._wide_row(row, common) if self.is_wide else self._long_row(row, common)
-            yield from self._with_overflow(row, found) if len(row.cells) > len(self.columns) else found
+            if len(row.cells) > len(self.columns):
+                found = self._with_overflow(row, found)
+            yield from (with_typed_code(response, context.issued.lock) for response in found)
 
     def _check_columns(self, context: Context) -> None:
         keys = self.table.keys
@@ -104,18 +106,15 @@ class ResponseTable:
             column.question for index, column in enumerate(self.columns) if column and index not in unclear
         }
         lacking = [name for name in context.issued.questions if name not in found]
-        unclear = (unclear or range(len(header.cells)))[:_SHOWN_HEADERS]
+        unclear = (unclear or range(len(header.cells)))[:MOST_SHOWN]
         guesses = [] if self.says_who else ["student"]
         if Column("question") in self._at or Column("answer") in self._at:
             lacking = [role for role in ("question", "answer") if Column(role) not in self._at]
         guesses += ["ignore"] * (len(unclear) - len(guesses) - len(lacking)) + lacking
-        lines = [f'{_quoted(header.cell(i))} = "{guess}"' for i, guess in zip(unclear, guesses, strict=False)]
+        pairs = zip(map(header.cell, unclear), guesses, strict=False)
         first = next(iter(context.issued.questions))
         return InputError(
-            f"{header.place()}: {cause}. The headers are "
-            f"{', '.join(_quoted(cell[:60]) for cell in header.cells[:_SHOWN_HEADERS])}. "
-            f"Add this to the end of {context.issued.exam.path}, and correct the guesses on the right:\n\n"
-            + "\n".join(["[columns]", *lines])
+            mapping_message(header, cause, pairs, context)
             + '\n\nA column can be "student", "name", "code", "question", "part", "answer" or "ignore"; '
             f'or a question ("{first}"), a part ("{first} PART") or an answer box ("{first} [1]").'
         )
@@ -191,7 +190,3 @@ def _with_maximum(score: str, column: Column) -> str:
     """So that it stays the same share of the marks if the points change."""
     is_bare = score[-1:].isdigit() and "of" not in score.lower()
     return f"{score} of {column.out_of}" if is_bare and column.out_of else score
-
-
-def _quoted(header: str) -> str:
-    return json.dumps(tidy(header), ensure_ascii=False)

@@ -1,6 +1,5 @@
 """Top Hat's exports. Their layout is not established, so each sheet is searched for typed answers."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,16 +8,14 @@ from dataclasses import replace
 from ...generator.canvas_items import question_type, read_choices
 from ...generator.issued import Issued
 from ...templates.errors import InputError
-from ..tables import Sheet, Table, find_table, header_key, tidy
+from ..tables import Sheet, Table, find_table, header_key
 from .headers import Column, Headers
+from .mapping import mapping_message
 from .plain import ResponseTable
 from .records import Context, Respondent, Response
-from .tophat_sheets import ANSWER, CODE, QUESTION, AnswerColumn, ExportSheet, Titles
+from .tophat_sheets import ANSWER, QUESTION, AnswerColumn, ExportSheet, Titles
 
 _UNANSWERED = re.compile(r"no(?:answer|response)|(?:not|un)answered|didnot(?:answer|respond)|notsubmitted")
-_FIRST_LABEL = re.compile(r"\([a-h]\)")
-_LATER_LABEL = re.compile(r"[;,]?[ \t]*(?<=[\s;,])(?=\([b-h]\))")
-_MOST_SHOWN = 40
 
 
 def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
@@ -89,7 +86,7 @@ def _responses(
             meanings[title] = titles.question([title]), titles.code([title])
         question, code = meanings[title]
         if question:
-            yield _tidied(replace(response, question=question, code=response.code or code), context.issued)
+            yield _as_answer(replace(response, question=question, code=response.code or code), context.issued)
         elif not response.blank and not titles.headers.is_mapped(title):
             strangers[title] = None
             yield response
@@ -117,27 +114,17 @@ def _our_headers(sheet: ExportSheet, columns: Sequence[AnswerColumn], headers: H
     return tuple(cells)
 
 
-def _tidied(response: Response, issued: Issued) -> Response:
-    """With the code taken out of the text, and each part on its own line."""
-    code, text = response.code, response.text.strip()
-    if _UNANSWERED.fullmatch(header_key(text[:40])):
+def _as_answer(response: Response, issued: Issued) -> Response:
+    """In place of Top Hat's words for no answer, or of the whole text of a chosen option."""
+    if _UNANSWERED.fullmatch(header_key(response.text[:40])):
         return replace(response, text="")
-    if text and code in issued.lock.variants:
-        item = issued.item(code)
-        if (
-            question_type(item) == "multiple_choice_question"
-            and not (option := read_choices(item, [text])).doubt
-        ):
-            return replace(response, text=option.text)
-    for found in CODE.finditer(text):
-        rest = (text[: found.start()] + text[found.end() :]).strip(" \t\r\n;")
-        # What only looks like a code may be a policy, such as RRDDRR.
-        if found[1].upper() in issued.lock or (rest and not found.start()):
-            code, text = found[1], rest
-            break
-    return replace(
-        response, code=code, text=_LATER_LABEL.sub("\n", text) if _FIRST_LABEL.match(text) else text
-    )
+    variant = issued.lock.variants.get(response.code)
+    if response.text and variant and variant.question in issued.questions:
+        item = issued.item(response.code)
+        if question_type(item) == "multiple_choice_question":
+            option = read_choices(item, [response.text])
+            return response if option.doubt else replace(response, text=option.text)
+    return response
 
 
 def _no_answers(sheet: ExportSheet, titles: Titles, context: Context) -> str:
@@ -151,13 +138,5 @@ def _no_answers(sheet: ExportSheet, titles: Titles, context: Context) -> str:
 
 
 def _ask_for(sheet: ExportSheet, cause: str, names: Sequence[str], context: Context) -> str:
-    def quoted(text: str) -> str:
-        return json.dumps(tidy(text), ensure_ascii=False)
-
-    header, first = sheet.table.header, next(iter(context.issued.questions))
-    return (
-        f"{header.place()}: {cause}. The headers are "
-        f"{', '.join(quoted(cell[:60]) for cell in header.cells[:_MOST_SHOWN])}. If they are for this exam, "
-        f"add this to the end of {context.issued.exam.path}, and correct the guesses on the right:\n\n"
-        + "\n".join(["[columns]", *(f'{quoted(name)} = "{first}"' for name in names[:_MOST_SHOWN])])
-    )
+    first = next(iter(context.issued.questions))
+    return mapping_message(sheet.table.header, cause, ((name, first) for name in names), context)

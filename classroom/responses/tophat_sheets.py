@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...generator.codes import PATTERN
 from ...generator.issued import Issued
 from ..tables import Row, Sheet, Table, header_key, tidy
 from .headers import ENTRY_SHEET_HEADER, MOCK_HEADER, Column, Headers
+from .typed_codes import CODE
 
 ANSWER, QUESTION = Column("answer"), Column("question")
-CODE = re.compile(rf"(?:\b(?:variant|code)\W{{0,3}})?\b({PATTERN})\b[ \t]*[.,:;]?", re.IGNORECASE)
 
 _IGNORED = Column("ignore")
 _WHO = (Column("student"), Column("name"))

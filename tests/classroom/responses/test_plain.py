@@ -6,6 +6,8 @@ from openpyxl import Workbook
 from bellmark import classroom
 from bellmark.classroom.grading.splitting import split_parts
 from bellmark.classroom.responses.headers import Column, Headers
+from bellmark.classroom.responses.records import Respondent, Response
+from bellmark.classroom.responses.typed_codes import with_typed_code
 from bellmark.templates.errors import InputError
 from bellmark.templates.parts import Part
 from support.classes import EXAM, LONG, Class, changed, mentions, read_csv
@@ -152,6 +154,9 @@ def test_a_column_that_was_passed_over_is_named(course):
         ("1, 2\n3, 4\nleft, right", ("1, 2\n3, 4", "left, right")),
         ("Policy: A: left\nB: right\nTable:\n1, 2\n3, 4", ("1, 2\n3, 4", "A: left\nB: right")),
         ("(b) left, right", ("", "left, right")),
+        ("(a) 1, 2; 3, 4; (b) left, right", ("1, 2; 3, 4", "left, right")),
+        ("(a) 1, 2\n3, 4 ;  (b) left, right", ("1, 2\n3, 4", "left, right")),
+        ("(a) V (b) = 1\n(b) left", ("V (b) = 1", "left")),
         ("table:\nA: 1, 2\nB: 3, 4\npolicy:\nA: left\nB: right", ("A: 1, 2\nB: 3, 4", "A: left\nB: right")),
         ("", ("", "")),
         ("1\n2\n3\n4", None),
@@ -161,6 +166,24 @@ def test_a_column_that_was_passed_over_is_named(course):
 def test_one_text_for_all_parts(text, expected):
     parts = {"table": Part.matrix("table", "", "AB", "lr"), "policy": Part.policy("policy", "", "AB", "lr")}
     assert split_parts(text, parts) == (expected and dict(zip(parts, expected, strict=True)))
+
+
+def test_a_form_answer_may_start_with_its_code(course):
+    keys = {(row["student"], row["question"]): row for row in course.key()}
+
+    def answered(student, source):
+        typed = {q: "{code}\n{answer}".format(**keys[source, q]) for q in ("q1", "q2")}
+        return {"Timestamp": "9:00", "student": student, **typed}
+
+    rows = [answered("001", "001"), answered("002", "003")]
+    results = classroom.score(course.exam, course.write(rows, None))
+    assert [result.total for result in results.students[:2]] == [6, 6]
+    assert mentions(results, "Code mismatch: 002")
+
+
+def test_a_policy_is_not_taken_for_a_mistyped_code(course):
+    response = Response(Respondent(("001",)), "", text="RRDDRR\nDDRRDD")
+    assert with_typed_code(response, course.issued.lock) == response
 
 
 def test_a_split_that_does_not_read_shows_a_person_the_whole_text(tmp_path):
