@@ -21,8 +21,8 @@ def options(item: Item) -> list[tuple[str, bool]]:
         if len(kept) <= MAX_WRONG_OPTIONS and not any(_passes_for(other, written, variant) for other in kept):
             kept.append(sheet)
     texts = list(dict.fromkeys(_line(variant.round(sheet), variant) for sheet in kept))
-    # Students see the code, so it alone must not decide the order.
-    order = sorted(texts, key=lambda text: Rng("option", item.code, texts[0], text).uniform())
+    # Students see the code and the options, so an order that rested on the key would give it away.
+    order = sorted(texts, key=lambda text: Rng("option", item.code, text).uniform())
     return [(text, text == texts[0]) for text in order] if len(texts) > 1 else []
 
 
