@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..generator.canvas_items import STATISTICS_LIMIT
 from ..generator.exam import Exam
 from ..generator.formats import PAPER_FORMATS
 from ..generator.issuing import Holder
@@ -12,7 +13,6 @@ from ..generator.students import Student
 from ..templates.errors import InputError
 
 MAX_VERSIONS = 20_000
-CANVAS_STATISTICS_LIMIT = 100
 
 
 @dataclass(frozen=True)
@@ -58,4 +58,4 @@ def holders_of(exam: Exam, lock: Lock, audience: Audience, formats: Sequence[str
 
 def _canvas_pool_size(exam: Exam) -> int:
     single = sum(question.template.is_own_content() for question in exam.questions)
-    return max(1, (CANVAS_STATISTICS_LIMIT - single) // max(1, len(exam.questions) - single))
+    return max(1, (STATISTICS_LIMIT - single) // max(1, len(exam.questions) - single))

@@ -27,6 +27,8 @@ NONE_OF_THESE = "None of these"
 KEPT_DECIMALS = 4
 """Canvas rounds what is typed into a numerical question."""
 MAX_VALUES_PER_BLANK = 101
+STATISTICS_LIMIT = 100
+"""Canvas shows no statistics for a quiz with more questions, counting every variant."""
 
 _CODE = re.compile(rf"Variant\s*({PATTERN})\.")
 _SEPARATOR = re.compile(r"(?<!\\),")

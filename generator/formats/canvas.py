@@ -6,7 +6,7 @@ from math import ceil
 from pathlib import Path
 
 from ...templates.errors import InputError, located
-from ..canvas_items import has_too_many_values, question_type
+from ..canvas_items import STATISTICS_LIMIT, has_too_many_values, question_type
 from ..document import markdown_blocks
 from ..papers import Item, PrintRun
 from ..qti.groups import Group, groups
@@ -15,8 +15,6 @@ from ..qti.package import Quiz, Section, write_package
 from ..qti.pictures import Pictures
 from ..qti.questions import QuizQuestion, quiz_question
 
-STATISTICS_LIMIT = 100
-"""Canvas shows no statistics for a quiz with more questions, counting every variant."""
 _PRACTICE = "<p>This quiz is for practice and is not graded. Submit it to see the worked solutions.</p>"
 
 
