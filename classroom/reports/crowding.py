@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
+from typing import Any
 
 
 def crowding(variants: Sequence[Mapping[str, object]]) -> float:
@@ -21,14 +22,15 @@ def crowding(variants: Sequence[Mapping[str, object]]) -> float:
             the_rest[path][whole - own] += 1
     neighbours, odds_against = 0, 0.0
     for path, counts in values.items():
-        if near := _pairs(the_rest[path]):
-            agreeing = _pairs(counts)
+        if near := pairs(the_rest[path]):
+            agreeing = pairs(counts)
             neighbours += near
             odds_against += (comb(counts.total(), 2) - agreeing) / max(agreeing, 1)
     return min(1.0, 2 * neighbours / odds_against / len(variants)) if odds_against else 0.0
 
 
-def _pairs(counts: Counter[int]) -> int:
+def pairs(counts: Counter[Any]) -> int:
+    """How many pairs of the things counted are equal."""
     return sum(comb(count, 2) for count in counts.values())
 
 

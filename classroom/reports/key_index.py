@@ -1,17 +1,20 @@
 """The keys that a class had for one numeric part, and how easily a wrong answer lands on one of them."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import ceil
-from operator import add
+from math import ceil, prod
+from operator import add, truediv
+
+from .crowding import pairs
 
 Point = tuple[float, ...]
 
 _TRIALS = 2000
 """The most made-up answers that are tried for one estimate."""
 _MANY_CELLS = 4
-"""Shorter keys coincide too easily to be thought rarer than the class's own keys can show."""
+"""Shorter keys have too few cells to show how much rarer than the class's own keys a coincidence is."""
 
 
 @dataclass(eq=False)
@@ -83,9 +86,24 @@ class KeyIndex:
             if len(key.variants) > 1 or len(self._accepting(key.cells)) > 1
         ]
         variants = sum(len(key.variants) for key in self._keys)
-        misread = 1 - (1 - sum(repeats) / variants) * (1 - crowding)
-        trials = variants + (len(slips) if len(self._keys[0].cells) >= _MANY_CELLS else 0)
-        return Chance(sum(slips) / max(len(slips), 1), misread, 1 / (trials + 1))
+        # A class is too small a sample for rare coincidences, so it counts as having had one more.
+        coinciding = (sum(repeats) + 2 * self._unseen_pairs()) / (variants + 2)
+        misread = 1 - (1 - coinciding) * (1 - crowding)
+        return Chance(sum(slips) / max(len(slips), 1), misread, 1 / (variants + len(slips) + 1))
+
+    def _unseen_pairs(self) -> float:
+        """One pair of equal keys; less for long keys, if no two of them even begin alike."""
+        size = len(self._keys[0].cells)
+        if size < _MANY_CELLS:
+            return 1
+        widths = [2 * max(column) for column in zip(*(key.slack for key in self._keys), strict=True)]
+        rows = [tuple(map(round, map(truediv, key.cells, widths))) for key in self._keys]
+        alike = [pairs(Counter(row[:length] for row in rows)) for length in range(size + 1)]
+        seen = alike.index(0) if 0 in alike else size
+        # Cells rest on the same numbers, so keys that begin alike go on alike more easily than any two.
+        going_on = (sum(alike[2:]) + 1) / (sum(alike[1:]) + 2)
+        singly = (pairs(Counter(row[at] for row in rows)) / alike[0] for at in range(seen, size) if alike[0])
+        return prod(max(going_on, rate) for rate in singly)
 
     def _some_keys(self, count: int, turn: int) -> list[Key]:
         step = ceil(len(self._keys) / count)

@@ -45,6 +45,24 @@ def test_honest_classes_show_what_chance_predicts(sitting, error):
     assert sum(any(finding.unusual for finding in matches.findings) for matches in found) <= 1
 
 
+def test_coincidences_too_rare_for_the_class_to_show_are_still_expected(tmp_path):
+    exam = '[[questions]]\nid = "q1"\ntemplate = "td-monte-carlo"\n'
+    sitting = Sitting(Class(tmp_path, exam, students=150).issued)
+    found = [find_matches(sitting.honest(misread, seed)) for seed in range(10)]
+    total = sum((matches.total for matches in found), Tally())
+    assert total.matched <= total.most and total.most > 2
+    assert not any(finding.unusual for matches in found for finding in matches.findings)
+
+
+def test_cells_that_every_key_shares_make_no_match_rarer():
+    def misread_chance(padding):
+        cells = [(number, *padding) for number in range(50)]
+        keys = [Key(point, (0.01,) * len(point), {str(point)}) for point in cells]
+        return KeyIndex(keys).chance([(keys[0], (0.5, *padding))], crowding=0).misread
+
+    assert misread_chance((0, 0, 0, 0)) == misread_chance(()) > 1 / 50
+
+
 @pytest.mark.parametrize("questions", [("q2",), ("q1", "q2"), ("q1", "q3", "q4")])
 def test_a_copier_stands_out(sitting, questions):
     first, *rest = find_matches(copying(sitting.honest(slipped, 1), 7, 20, *questions)).findings

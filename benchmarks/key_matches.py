@@ -1,6 +1,7 @@
-"""Prints the simulation figures of docs/reports.md. Run it from the root, with PYTHONPATH=tests."""
+"""The simulation figures of docs/reports.md: `PYTHONPATH=tests python benchmarks/key_matches.py`."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,21 +9,21 @@ from bellmark.classroom.reports.matches import Tally, find_matches
 from support.classes import Class
 from support.honest_class import Sitting, copying, misread, slipped
 
-EXAM = Path("examples/midterm/exam.toml").read_text(encoding="utf-8")
+EXAM = (Path(__file__).parents[1] / "examples" / "midterm" / "exam.toml").read_text(encoding="utf-8")
 BUILDS, CLASSES_PER_BUILD = 5, 10
 COPIED = (("q2",), ("q3", "q4"), ("q1", "q2"))
 
 
-def sitting(size, seed):
+def sitting(size: int, seed: int) -> Sitting:
     class Seeded(Class):
-        def build(self, **options):
+        def build(self, **options: object) -> object:
             return super().build(**options | {"seed": seed})
 
     with TemporaryDirectory() as folder:
         return Sitting(Seeded(Path(folder), EXAM, size).issued)
 
 
-def measure(sittings, error):
+def measure(sittings: Sequence[Sitting], error: Callable[..., object]) -> tuple[Tally, Counter[str]]:
     total, counts = Tally(), Counter({"honest classes with a student set apart": 0})
     for build, sat in enumerate(sittings):
         for seed in range(CLASSES_PER_BUILD):
