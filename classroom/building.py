@@ -18,7 +18,7 @@ from ..generator.printing import check_wording, stamps, write_run
 from ..generator.recipes import adopt_recipes
 from ..generator.stacks import check_split
 from ..templates.errors import InputError
-from .enrolment import enrol
+from .enrolment import class_list, enrol_class, enrol_some
 from .holders import MAX_VERSIONS, Audience, holders_of
 
 _LATE = "late"
@@ -64,16 +64,19 @@ def build(
     notes: list[str] = []
     with sole_use_of(plan.path):
         lock = _open_lock(plan, seed)
-        folder = Path(out) if out else plan.path.parent / "out"
-        output = OutputFolder(folder, lock.id, new_lock=not plan.lock_path.exists())
+        output = OutputFolder(plan.out_folder(out), lock.id, new_lock=not plan.lock_path.exists())
         if output.is_unused:
             notes.append(
                 f"{plan.lock_path} is secret and cannot be made again: back it up, and keep it from students."
             )
         _note_redraws(adopt_recipes(plan, lock, redraw=redraw), redraw, notes.append)
-        enrolled = enrol(
-            plan, lock, Path(roster) if roster else None, only, sitting, add_students, notes.append
-        )
+        listed = list(lock.students.values())
+        if path := roster or plan.roster:
+            listed = class_list(lock, Path(path), may_be_new=bool(only) or add_students)
+        if subfolder:
+            enrolled = enrol_some(lock, listed, only, sitting, all_sit=bool(roster))
+        else:
+            enrolled = enrol_class(lock, listed, notes.append, adding=add_students)
         students = enrolled.sitters
         by_version = not students or (variants is not None and roster is None)
         audience = Audience(students, variants, by_version, sitting, enrolled.whole_class)
@@ -85,8 +88,7 @@ def build(
         issued = Issued(plan, lock, rekey=rekey)
         records = issue(issued, holders, sitting, progress, notes.append)
         papers = [issued.paper(records[holder]) for holder in holders]
-        if issued.rekeyed:
-            notes.append(f"Accepted the new key of {len(set(issued.rekeyed))} variants.")
+        notes += issued.rekey_notes()
         check_wording(plan, papers)
         if "pdf" in formats and not by_version:
             check_split(plan, lock.students.values())

@@ -4,14 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..generator.exam import Exam
 from ..generator.lock import Lock
-from ..generator.students import Student
+from ..generator.students import Student, listing
 from ..templates.errors import InputError, located
 from .matching import Directory
 from .roster import read_roster
-
-_IDENTITY = ("name", "login", "email", "sis_id", "canvas_id")
 
 
 @dataclass(frozen=True)
@@ -23,48 +20,57 @@ class Enrolled:
     whole_class: bool
 
 
-def enrol(
-    exam: Exam,
-    lock: Lock,
-    roster: Path | None,
-    only: Sequence[str],
-    sitting: str,
-    add_students: bool,
-    note: Callable[[str], None],
-) -> Enrolled:
-    """Record the students in the lock. Without a `roster`, the exam file's is used, or else the lock's."""
-    students = list(lock.students.values())
-    if path := roster or exam.roster:
-        listed = read_roster(path)
-        with located(path):
-            students = under_locked_ids(lock, listed)
-            if not only and not add_students:
-                _check_same_class(lock, students)
-    on_roster = {student.id: student for student in students}
-    if not only and not sitting:
-        gone = {name: student for name, student in lock.students.items() if name not in on_roster}
-        if gone:
-            note(f"Not on this roster, so not printed, but still gradable: {', '.join(gone)}.")
-        lock.students = on_roster | gone
-        return Enrolled(_staying(students), _staying(students), whole_class=True)
+def class_list(lock: Lock, roster: Path, *, may_be_new: bool) -> list[Student]:
+    """A roster's students. Unless they `may_be_new`, most of them must be in the lock already."""
+    listed = read_roster(roster)
+    with located(roster):
+        students = under_locked_ids(lock, listed)
+        new = sum(student.id not in lock.students for student in students)
+        if lock.students and 2 * new > len(students) and not may_be_new:
+            raise InputError(
+                f"{new} of its {len(students)} students are new to the lock. If this is last year's folder, "
+                "start afresh with `bellmark init --from`. To print only late students' papers, name them "
+                "with --only; to add all of them to this exam, use --add-students."
+            )
+    return students
 
-    # These are some of the class, so nobody else has left it.
-    chosen = _named((lock.students | on_roster).values(), only) if only else _staying(students)
+
+def enrol_class(
+    lock: Lock, students: Sequence[Student], note: Callable[[str], None], *, adding: bool
+) -> Enrolled:
+    """Record the whole class in the lock. Whoever else it holds has left, unless this is only `adding`."""
+    listed = {student.id: student for student in students}
+    others = {
+        name: replace(student, left=student.left or not adding)
+        for name, student in lock.students.items()
+        if name not in listed
+    }
+    lock.students = listed | others
+    if unprinted := [name for name, student in lock.students.items() if student.left or name in others]:
+        note(f"Not on the latest roster, so not printed, but still gradable: {listing(unprinted, 50)}.")
+    return Enrolled(_staying(students), _staying(students), whole_class=True)
+
+
+def enrol_some(
+    lock: Lock, roster: Sequence[Student], only: Sequence[str], sitting: str, *, all_sit: bool
+) -> Enrolled:
+    """Record late students, or a further sitting. Nobody else has left the class.
+
+    A sitting keeps those who are in it and takes in `only` those named, unless `all_sit` who are on `roster`.
+    """
+    everyone = lock.students | {student.id: student for student in roster}
+    chosen = _named(everyone.values(), only) if only else _staying(roster)
     lock.students.update({student.id: _with_columns(student, lock) for student in chosen})
     seated = [name for kind, name in lock.current_papers(sitting) if kind == "student"] if sitting else []
-    if only or (seated and not roster):
-        # A sitting keeps those who are in it, and takes in only those who are named.
-        earlier = _staying(lock.students[name] for name in seated)
-        names = dict.fromkeys(student.id for student in [*earlier, *(chosen if only else ())])
-    else:
-        names = dict.fromkeys(student.id for student in chosen)
-    sitters = [lock.students[name] for name in names]
+    earlier = _staying(lock.students[name] for name in seated)
+    students = [*earlier, *chosen] if only else earlier if seated and not all_sit else chosen
+    sitters = [lock.students[name] for name in dict.fromkeys(student.id for student in students)]
     whole_class = not only and len(sitters) == len(chosen)
     return Enrolled(sitters, [*_staying(lock.students.values()), *sitters], whole_class)
 
 
 def _staying(students: Iterable[Student]) -> list[Student]:
-    return [student for student in students if student.status != "dropped"]
+    return [student for student in students if student.status != "dropped" and not student.left]
 
 
 def _with_columns(student: Student, lock: Lock) -> Student:
@@ -74,6 +80,7 @@ def _with_columns(student: Student, lock: Lock) -> Student:
         student,
         columns={**earlier.columns, **student.columns},
         large_print=student.large_print or earlier.large_print,
+        left=False,
     )
 
 
@@ -95,19 +102,9 @@ def under_locked_ids(lock: Lock, roster: Sequence[Student]) -> list[Student]:
                 raise InputError(
                     f"two rows, one with the id {student.id}, both match the issued student {earlier.id}"
                 )
-            identity = {name: getattr(student, name) or getattr(earlier, name) for name in _IDENTITY}
-            student = replace(student, id=earlier.id, **identity)
+            student = replace(student.completed_by(earlier), id=earlier.id)
         students[student.id] = student
     return list(students.values())
-
-
-def _check_same_class(lock: Lock, roster: Sequence[Student]) -> None:
-    new = sum(student.id not in lock.students for student in roster)
-    if lock.students and 2 * new > len(roster):
-        raise InputError(
-            f"{new} of its {len(roster)} students are new to the lock. If this is last year's folder, "
-            "start afresh with `bellmark init --from`. To add them to this exam, use --add-students."
-        )
 
 
 def _named(students: Iterable[Student], identifiers: Iterable[str]) -> list[Student]:

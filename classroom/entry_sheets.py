@@ -10,7 +10,7 @@ from ..generator.exam import Question
 from ..generator.exam_file import load_exam
 from ..generator.exclusive import sole_use_of
 from ..generator.issued import Issued
-from ..generator.lock import IssuedPaper, read_lock
+from ..generator.lock import IssuedPaper
 from ..generator.stacks import check_split, stack_names
 from ..generator.textfile import replace_file
 from ..templates.errors import InputError, unknown
@@ -24,6 +24,16 @@ _HELP = (
     "Correct the paper code if the paper has another. For a spare, type the student's id.",
 )
 _HEADER_ROW = len(_HELP) + 1
+_LEADING_WIDTHS = {ENTRY_SHEET_HEADER: 8, "Student ID": 13, "Name": 24, "Paper code": 12, "Order": 18}
+_BOX = {"num_format": "@", "border": 1, "border_color": "#C8C8C8"}
+_STYLES = {
+    "title": {"bold": True},
+    "text": {"num_format": "@"},
+    "header": {**_BOX, "bold": True, "text_wrap": True, "valign": "top", "bg_color": "#DDDDDD"},
+    "odd": {**_BOX, "bg_color": "#EAF1FA"},
+    "even": _BOX,
+    "not dealt": {**_BOX, "bg_color": "#A6A6A6"},
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +48,7 @@ def sheet(exam: str | Path, *, out: str | Path | None = None, sitting: str = "")
     plan = load_exam(exam)
     sitting = sitting.strip().casefold()
     with sole_use_of(plan.path):
-        issued = Issued(plan, read_lock(plan.lock_path))
+        issued = Issued.load(plan)
         stacks = _stacks(issued, sitting)
         folder = Path(out) if out else plan.path.parent
         labels = {
@@ -109,47 +119,34 @@ def _workbook(
 ) -> bytes:
     from xlsxwriter import Workbook
 
-    leading = {ENTRY_SHEET_HEADER: 8, "Student ID": 13, "Name": 24, "Paper code": 12}
-    shows_order = issued.exam.shuffle or bool(issued.exam.pick)
-    if shows_order:
-        leading["Order"] = 18
+    leading = dict(_LEADING_WIDTHS)
+    if not (issued.exam.shuffle or issued.exam.pick):
+        del leading["Order"]
+    widths = {**leading, **{header: min(max(len(header) + 2, 11), 20) for _, header in columns}, "Notes": 30}
+    band_of = {name: "even" if number % 2 else "odd" for number, name in enumerate(issued.questions)}
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as book:
-        text = {"num_format": "@"}
-        grid = {**text, "border": 1, "border_color": "#C8C8C8"}
-        plain, bold = book.add_format(text), book.add_format({"bold": True})
-        bands = [book.add_format(grid), book.add_format({**grid, "bg_color": "#EAF1FA"})]
-        not_dealt = book.add_format({**grid, "bg_color": "#A6A6A6"})
-        heading = book.add_format(
-            {**grid, "bold": True, "text_wrap": True, "valign": "top", "bg_color": "#DDDDDD"}
-        )
+        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         page = book.add_worksheet("Answers")
-        page.write_string(0, 0, f"{issued.exam.title} ({title})", bold)
-        for row, line in enumerate(_HELP, 1):
-            page.write_string(row, 0, line)
-        widths = {
-            **leading,
-            **{header: min(max(len(header) + 2, 11), 20) for _, header in columns},
-            "Notes": 30,
-        }
+        page.write_string(0, 0, f"{issued.exam.title} ({title})", styles["title"])
+        page.write_column(1, 0, _HELP)
         for column, (header, width) in enumerate(widths.items()):
-            page.set_column(column, column, width, plain)
-            page.write_string(_HEADER_ROW, column, header, heading)
+            page.set_column(column, column, width, styles["text"])
+            page.write_string(_HEADER_ROW, column, header, styles["header"])
         page.set_row(_HEADER_ROW, 32)
-        band_of = {name: bands[number % 2 == 0] for number, name in enumerate(issued.questions)}
         for number, paper in enumerate(papers, 1):
             row = _HEADER_ROW + number
-            student = issued.lock.students[paper.holder] if paper.kind == "student" else None
-            who = [student.id, student.name] if student else ["", ""]
-            order = [" ".join(issued.printed_codes(paper))] if shows_order else []
-            for column, cell in enumerate(
-                [str(number) if student else paper.holder, *who, paper.code, *order]
-            ):
-                page.write_string(row, column, cell, bands[0])
+            for column, cell in enumerate(_leading_cells(issued, number, paper)[: len(leading)]):
+                page.write_string(row, column, cell, styles["even"])
             for column, (question, _) in enumerate(columns, len(leading)):
-                page.write_blank(
-                    row, column, None, band_of[question.id] if question.id in paper.variants else not_dealt
-                )
+                style = band_of[question.id] if question.id in paper.variants else "not dealt"
+                page.write_blank(row, column, None, styles[style])
         page.freeze_panes(_HEADER_ROW + 1, len(leading))
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     return data.getvalue()
+
+
+def _leading_cells(issued: Issued, number: int, paper: IssuedPaper) -> list[str]:
+    student = issued.lock.students[paper.holder] if paper.kind == "student" else None
+    who = [str(number), student.id, student.name] if student else [paper.holder, "", ""]
+    return [*who, paper.code, " ".join(issued.printed_codes(paper))]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..generator.exam_file import load_exam
 from ..generator.issued import Issued
-from ..generator.lock import IssuedPaper, Lock, read_lock
+from ..generator.lock import IssuedPaper, Lock
 from ..generator.papers import Progress, quietly
 from ..generator.spreadsheet import csv_bytes
 from ..generator.textfile import replace_file
@@ -35,7 +35,7 @@ def simulate(
 ) -> Simulated:
     """Write long-form responses for the class. The `mock` column says how each one was made."""
     plan = load_exam(exam)
-    issued = Issued(plan, read_lock(plan.lock_path))
+    issued = Issued.load(plan)
     path = Path(out)
     if path.suffix.lower() in (".xlsx", ".xls"):
         raise InputError(f"{path}: mock responses are CSV; give a name that ends in .csv")

@@ -30,11 +30,11 @@ def workbook_sheets(path: Path) -> Iterator[tuple[str, Iterator[tuple[int, list[
     """Each sheet's name and numbered rows. Use up one sheet's rows before asking for the next."""
     try:
         with zipfile.ZipFile(path) as archive:
-            formulas = survey(archive)
+            corrections = survey(archive)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.typ == SheetTypeEnum.WorkSheet:
-                    yield sheet.name, _rows(workbook, sheet.name, formulas.get(sheet.name, {}))
+                    yield sheet.name, _rows(workbook, sheet.name, corrections.get(sheet.name, {}))
     except InputError:
         raise
     except _DAMAGE as error:
@@ -42,7 +42,7 @@ def workbook_sheets(path: Path) -> Iterator[tuple[str, Iterator[tuple[int, list[
 
 
 def _rows(
-    workbook: CalamineWorkbook, name: str, formulas: Mapping[int, Mapping[int, str]]
+    workbook: CalamineWorkbook, name: str, corrections: Mapping[int, Mapping[int, str]]
 ) -> Iterator[tuple[int, list[str]]]:
     try:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -50,11 +50,11 @@ def _rows(
         raise _damaged() from error
     stored = sheet.iter_rows(preserve_errors=True) if sheet.start else iter(())
     margin = [""] * (sheet.start[1] if sheet.start else 0)
-    for index in range(max(sheet.end[0] if sheet.end else -1, *formulas, -1) + 1):
+    for index in range(max(sheet.end[0] if sheet.end else -1, *corrections, -1) + 1):
         cells = margin + [value if type(value) is str else _shown(value) for value in next(stored, ())]
-        for column, formula in formulas.get(index, {}).items():
+        for column, text in corrections.get(index, {}).items():
             cells += [""] * (column + 1 - len(cells))
-            cells[column] = formula
+            cells[column] = text
         yield index + 1, cells
 
 

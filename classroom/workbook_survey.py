@@ -1,7 +1,7 @@
 """A look through an xlsx workbook before calamine reads it.
 
 Calamine allocates a sheet's whole rectangle and a copy of each shared string, so a small file can
-exhaust memory; and it shows a formula that was never calculated as an empty cell.
+exhaust memory; and it shows a formula that was never calculated as an empty cell, and 75% as 0.75.
 """
 
 import re
@@ -23,24 +23,26 @@ from .table_limits import (
 )
 
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})(\d{1,9})")
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
 
 
 def survey(archive: ZipFile) -> Mapping[str, Mapping[int, Mapping[int, str]]]:
-    """Enforce the limits, and give the formulas that have no stored value, by sheet, row and column."""
+    """Enforce the limits, and give the text of the cells that calamine misreads, by sheet, row and column."""
     check_limit(sum(part.file_size for part in archive.infolist()), MAX_UNPACKED_BYTES, "bytes when unpacked")
     parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
     book = _Book()
     reader = _XmlReader(archive)
     reader.read(parts["xl/_rels/workbook.xml.rels"], book)
     reader.read(parts["xl/workbook.xml"], book)
-    if strings := parts.get("xl/sharedstrings.xml"):
-        reader.read(strings, book)
-    formulas = {}
+    for optional in ("xl/sharedstrings.xml", "xl/styles.xml"):
+        if optional in parts:
+            reader.read(parts[optional], book)
+    corrections = {}
     for name, target in book.sheets:
         sheet = _Sheet(name, book)
         reader.read(parts["xl/" + target.lower().lstrip("/").removeprefix("xl/")], sheet)
-        formulas[name] = sheet.formulas
-    return formulas
+        corrections[name] = sheet.corrections
+    return corrections
 
 
 class _XmlReader:
@@ -84,7 +86,9 @@ class _Book:
         self.targets: dict[str, str] = {}
         self.sheets: list[tuple[str, str]] = []
         self.string_lengths: list[int] = []
-        self.never_calculated = False
+        self.never_calculated = self.in_cell_styles = False
+        self.percent_formats = {"9", "10"}  # The built-in 0% and 0.00%.
+        self.style_formats: list[str] = []
         self.cells = self.values = self.characters = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -98,18 +102,29 @@ class _Book:
             self.sheets.append((named["name"], self.targets[named["id"]]))
         elif tag == "calcPr":
             self.never_calculated = attributes.get("fullCalcOnLoad") in ("1", "true")
+        elif tag == "numFmt" and "%" in _LITERAL.sub("", attributes.get("formatCode", "")):
+            self.percent_formats.add(attributes["numFmtId"])
+        elif tag == "cellXfs":
+            self.in_cell_styles = True
+        elif tag == "xf" and self.in_cell_styles:
+            self.style_formats.append(attributes.get("numFmtId", ""))
 
     def end(self, tag: str, text: str) -> None:
         if tag == "t":
             self.string_lengths[-1] += len(text)
+        elif tag == "cellXfs":
+            self.in_cell_styles = False
+
+    def is_percent(self, style: int) -> bool:
+        return style < len(self.style_formats) and self.style_formats[style] in self.percent_formats
 
 
 class _Sheet:
     def __init__(self, name: str, book: _Book) -> None:
         self.name, self.book = name, book
-        self.formulas: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        self.corrections: defaultdict[int, dict[int, str]] = defaultdict(dict)
         self.row = self.column = -1
-        self.height = self.width = 0
+        self.height = self.width = self.style = 0
         self.reference = self.kind = ""
         self.formula: str | None = None
         self.value: str | None = None
@@ -117,7 +132,7 @@ class _Sheet:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "c":
             self.kind, self.formula, self.value = attributes.get("t", ""), None, None
-            self.reference = attributes.get("r", "")
+            self.reference, self.style = attributes.get("r", ""), int(attributes.get("s", 0))
             self.row, self.column = (
                 _position(self.reference) if self.reference else (self.row, self.column + 1)
             )
@@ -137,7 +152,9 @@ class _Sheet:
         elif tag == "c" and (self.value is not None or self.formula is not None):
             self._count_cell()
             if self.formula is not None and not self._is_calculated():
-                self.formulas[self.row][self.column] = f"={self.formula}"
+                self.corrections[self.row][self.column] = f"={self.formula}"
+            elif self.value and self.kind in ("", "n") and self.book.is_percent(self.style):
+                self.corrections[self.row][self.column] = f"{float(self.value) * 100:.15g}%"
 
     def _is_calculated(self) -> bool:
         if self.value == "0":  # What programs that cannot calculate store in place of a result.

@@ -76,6 +76,9 @@ class Exam:
     def lock_path(self) -> Path:
         return self.path.with_suffix(".lock")
 
+    def out_folder(self, chosen: str | Path | None) -> Path:
+        return Path(chosen) if chosen else self.path.parent / "out"
+
     @property
     def review_path(self) -> Path:
         return self.path.with_suffix(".review.csv")

@@ -1,7 +1,6 @@
 """Reading exam.toml. An unknown key or impossible value is an error that names the nearest valid one."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -24,19 +23,7 @@ Amount = Annotated[Fraction, Between(0, 10_000)]
 
 # Question ids are column headers beside these, and parts of file names.
 _QUESTION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
-_RESERVED_IDS = (
-    "student",
-    "id",
-    "name",
-    "login",
-    "email",
-    "code",
-    "total",
-    "status",
-    "question",
-    "part",
-    "answer",
-)
+_RESERVED_IDS = re.compile(r"student|id|name|login|email|code|total|status|question|part|answer", re.I)
 
 
 @dataclass(frozen=True)
@@ -87,9 +74,13 @@ def load_exam(path: str | Path) -> Exam:
         path /= "exam.toml"
     if path.suffix == ".lock":
         raise InputError(f"{path}: this is the lock; give the exam file, {path.with_suffix('.toml')}")
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InputError(f"{path}: this is a table; give the exam file, such as exam.toml, first")
     data = read_toml(path)
     with located(path):
         entry: _ExamEntry = parse(_ExamEntry, data)
+        if "\0" in (entry.roster or ""):
+            raise InputError(f"roster: {entry.roster!r} is not the name of a file")
         conventions = _overridden(course_conventions(entry.course), entry.conventions)
         questions = tuple(
             _question(table, number, conventions, path) for number, table in enumerate(entry.questions, 1)
@@ -203,16 +194,19 @@ def _check_against_sample(question: Question) -> None:
 
 
 def _check_ids(questions: tuple[Question, ...]) -> None:
-    uses = Counter(question.id.casefold() for question in questions)
+    seen: dict[str, Question] = {}
     for question in questions:
         if not _QUESTION_ID.fullmatch(question.id):
             raise InputError(f"question id {question.id!r}: use up to 40 letters, digits, - and _, as in q1")
-        if question.id.casefold() in _RESERVED_IDS:
+        if _RESERVED_IDS.fullmatch(question.id):
             raise InputError(
                 f"question id {question.id!r} is a column of the score table; use another, such as q1"
             )
-        if uses[question.id.casefold()] > 1:
-            raise InputError(f"two questions have the id {question.id!r}")
+        # Headers in response files are read without their case and punctuation.
+        twin = seen.setdefault(re.sub(r"(?<!\d)[_-]+|[_-]+(?!\d)", "", question.id.casefold()), question)
+        if twin is not question:
+            alike = f" (or {twin.id!r}, which reads the same in a header)" * (twin.id != question.id)
+            raise InputError(f"two questions have the id {question.id!r}{alike}")
 
 
 def _check_groups(questions: tuple[Question, ...], pick: dict[str, int]) -> None:
@@ -227,9 +221,7 @@ def _check_groups(questions: tuple[Question, ...], pick: dict[str, int]) -> None
                 f"group {name!r}: say how many of it each student gets, as in pick = {{ {name} = 1 }}"
             )
         if pick[name] > len(members):
-            raise InputError(
-                f"pick: {name} = {pick[name]}, but that group has only {len(members)} (nearest valid)"
-            )
+            raise InputError(f"pick: {name} = {pick[name]}, but that group has only {len(members)} questions")
         if len({question.points for question in members}) > 1:
             raise InputError(
                 f"group {name!r}: its questions must have equal points, so that all totals are equal"

@@ -12,7 +12,7 @@ from ..templates.values import plain
 from ..templates.variant import Variant
 from .dealing import plain_key, solved
 from .exam import Exam, Question
-from .lock import IssuedPaper, IssuedVariant, Lock
+from .lock import IssuedPaper, IssuedVariant, Lock, read_lock
 from .papers import Item, Paper
 
 
@@ -26,6 +26,13 @@ class Issued:
         self.rekeyed: list[str] = []
         self._rekey = rekey
         self._fresh: dict[str, Variant] = {}
+
+    @classmethod
+    def load(cls, exam: Exam, *, rekey: bool = False) -> "Issued":
+        return cls(exam, read_lock(exam.lock_path), rekey=rekey)
+
+    def rekey_notes(self) -> list[str]:
+        return [f"Accepted the new key of {len(set(self.rekeyed))} variants."] if self.rekeyed else []
 
     def add(self, code: str, question: Question, variant: Variant, waived: Iterable[str]) -> None:
         problem = variant.problem

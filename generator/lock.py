@@ -75,6 +75,11 @@ class Lock:
     def __contains__(self, code: object) -> bool:
         return code in self.papers or code in self.variants
 
+    @property
+    def labels(self) -> set[str]:
+        """What stands for the student on nameless papers: V1, spare-1, shown."""
+        return {paper.holder for paper in self.papers.values() if paper.kind != "student"}
+
     def current_papers(self, sitting: str = "") -> dict[tuple[PaperKind, str], IssuedPaper]:
         """Each holder's newest paper in a sitting."""
         return {

@@ -1,10 +1,11 @@
-"""A student, as a plain record."""
+"""A student, as a plain record, and a list of them in a message."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Standing = Literal["", "dropped", "excused", "zero"]
+_IDENTITY = ("name", "login", "email", "sis_id", "canvas_id")
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,13 @@ class Student:
     large_print: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     """The roster's other columns, such as a room or a section, by lower-case header."""
+    left: bool = False
+    """Whether a later roster no longer listed them."""
+
+    def completed_by(self, other: "Student") -> "Student":
+        """With whichever name and further ids only the other record has."""
+        return replace(self, **{name: getattr(self, name) or getattr(other, name) for name in _IDENTITY})
+
+
+def listing(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

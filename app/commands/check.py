@@ -18,7 +18,7 @@ def check(exam: str, code: str, answer: tuple[str, ...]) -> None:
 
     checked = classroom.check(exam, code, *(text for text in answer if text != "--"))
     item = checked.item
-    points = "undecided" if checked.points is None else points_text(checked.points)
+    points = "undecided, out" if checked.points is None else points_text(checked.points)
     click.echo(
         f"{item.question.id}, variant {item.code}: {points} of {points_text(item.question.points)} points"
     )

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...generator.spreadsheet import csv_bytes
-from ...generator.students import Student
+from ...generator.students import Student, listing
 from ..grading.results import Results, points_text
-from ..grading.scripts import listing
 from ..tables import tidy
 from .totals import gradebook_entry, other_points
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from ...generator.codes import tidy_code
 from ...generator.exam_file import load_exam
 from ...generator.issued import Issued
-from ...generator.lock import read_lock
 from ...generator.papers import Item
 from ...templates.errors import InputError
 from ...templates.marking import Marks, mark
@@ -36,7 +35,7 @@ def check(exam: str | Path, code: str, *answers: str) -> Checked:
     `code` is a variant's. A paper's code will do if the question's id comes before the answer.
     """
     plan = load_exam(exam)
-    issued = Issued(plan, read_lock(plan.lock_path))
+    issued = Issued.load(plan)
     code = tidy_code(code)
     if paper := issued.lock.papers.get(code):
         printed = issued.printed_codes(paper)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
+from ...generator.students import listing
 from .results import QuestionResult, Results, StudentResult, points_text
 from .scoring import NOT_ENTERED, NOT_SUPPLIED
-from .scripts import listing
 
 _MOST_NAMED = 50
 
@@ -36,6 +36,8 @@ def _left_blank(result: QuestionResult) -> bool:
 def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
     if result.state == "absent":
         yield "Absent, with no score (add their responses, or dropped, excused or zero as status in --roster)"
+    if result.questions and all(map(_left_blank, result.questions.values())):
+        yield "Every answer is blank, so the score is 0 (remove their rows if they were absent)"
     if result.questions and result.student.status:
         yield f"Graded on their responses, although the roster's status is {result.student.status}"
     if result.state == "graded" and result.out_of != out_of:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..canvas.differences import write_differences
 from ..canvas.gradebook import write_gradebook
 from ..reports import write_feedback, write_report
-from .changes import write_grounds
+from .grounds import write_grounds
 from .results import Results
 from .score_table import write_scores
 

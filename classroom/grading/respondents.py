@@ -9,10 +9,9 @@ from ...generator.students import Student
 from ..matching import AmbiguousStudent, Directory, is_rounded_id, loose_id
 from ..responses.records import Response
 from ..tables import header_key
+from .cases import IGNORE, WHO, Case
 from .papers import Papers
-from .review import IGNORE, WHO, Case, Review
-
-_GAPS = ("name", "login", "email", "sis_id", "canvas_id")
+from .review import Review
 
 
 class Respondents:
@@ -74,24 +73,16 @@ class Respondents:
         if not self._roster or self._papers.is_label(newcomer.id):
             return self._admitted(newcomer)
         gradable = any(self._papers.named(tidy_code(response.code)) for response in responses)
-        return self._settle(responses, "is not on the roster", newcomer if gradable else None)
+        return self._settle(
+            responses, f"{identifiers[0]} is not on the roster", newcomer if gradable else None
+        )
 
     def _settle(self, responses: Sequence[Response], cause: str, meanwhile: Student | None) -> Student | None:
         """Ask a person who this is. Until they say, grade as `meanwhile` if there is a code to grade by."""
         first = responses[0]
-        who = first.who
-        nameless = "" if _usable_ids(first) else self._holder(first) or who.name or _line(first)
-        label = next(iter(_usable_ids(first)), nameless)
-        answers = [response.text for response in responses if nameless and response.text]
-        case = Case(
-            Student(label, who.name),
-            "",
-            WHO,
-            "",
-            "; ".join(filter(None, [*who.identifiers, who.name, *answers])),
-        )
+        case = self._case(responses)
         ruling = self._review.decide(case)
-        if header_key(ruling.reading) == IGNORE:
+        if ruling.ignores:
             return None
         problem = ruling.problem
         if ruling.reading:
@@ -99,11 +90,10 @@ class Respondents:
                 if student := self._directory.find(ruling.reading):
                     return student
                 if not self._roster or (meanwhile and loose_id(ruling.reading) == loose_id(meanwhile.id)):
-                    return self._admitted(meanwhile or Student(ruling.reading, who.name))
+                    return self._admitted(meanwhile or Student(ruling.reading, first.who.name))
                 problem = f"{ruling.reading!r} is not on the roster either"
             except AmbiguousStudent as error:
                 problem = str(error)
-        cause = f"{label} {cause}" if cause.startswith("is ") else cause
         cause = problem or cause + self._hint(responses)
         self._review.ask(case, f"{cause}. Under reading, type the student's id, or {IGNORE}")
         self.unclaimed += [response for response in responses if not response.blank]
@@ -115,6 +105,15 @@ class Respondents:
             meanwhile = self._admitted(meanwhile)
             self.strangers.add(meanwhile.id)
         return meanwhile
+
+    def _case(self, responses: Sequence[Response]) -> Case:
+        """Where there is no id, the answers are shown too, since they may tell who it is."""
+        first = responses[0]
+        who, shown = first.who, [*first.who.identifiers, first.who.name]
+        if not (label := next(iter(_usable_ids(first)), "")):
+            label = self._holder(first) or who.name or _line(first)
+            shown += [response.text for response in responses]
+        return Case(Student(label, who.name), "", WHO, "", "; ".join(filter(None, shown)))
 
     def _admitted(self, newcomer: Student) -> Student:
         return self._newcomers.setdefault(loose_id(newcomer.id), newcomer)
@@ -138,5 +137,4 @@ def _line(response: Response) -> str:
 
 def _with_listing(student: Student, response: Response) -> Student:
     listed = response.who.listed or Student(student.id, response.who.name)
-    gaps = {name: getattr(student, name) or getattr(listed, name) for name in _GAPS}
-    return replace(student, **gaps, columns={**listed.columns, **student.columns})
+    return replace(student.completed_by(listed), columns={**listed.columns, **student.columns})

@@ -3,55 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from ...generator.codes import tidy_code
 from ...generator.issued import Issued
 from ...generator.students import Student
 from ...generator.textfile import read_bytes, replace_file
-from ...graders import Grader
 from ...templates.errors import InputError
 from ..matching import AmbiguousStudent, Directory, loose_id
-from ..responses.headers import part_named
 from ..table_limits import MAX_FILE_BYTES
-from ..tables import header_key, tidy
 from .answers import meaning
-from .results import Decision, points_text
+from .cases import WHO, Case, Ruling, decision_in, fitting_cases
+from .results import points_text
 from .review_file import Entry, identify, read_entries, review_bytes, review_files, slot_of
-from .shares import has_own_maximum, maximum, share_of
+from .shares import has_own_maximum, maximum
 
-WHO = "(student)"
-WHICH_VARIANT = "(code)"
-"""These stand under `part` in rows that are about no one answer."""
-
-IGNORE = "ignore"
 _FINAL = "final"
 _SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """Something on which a person may decide."""
-
-    student: Student
-    question: str
-    part: str
-    code: str
-    typed: str
-    out_of: Fraction | None = None
-    grader: Grader | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    decision: Decision | None = None
-    problem: str = ""
-    """Why the decisions that were made cannot be applied."""
-
-    @property
-    def reading(self) -> str:
-        return (self.decision and self.decision.reading) or ""
 
 
 class Review:
@@ -61,7 +29,7 @@ class Review:
         self._as_read = self._content()
         self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
         if not mock:
-            self._entries = self._without_rehearsal()
+            self._entries = _without_rehearsal(self._entries, self._student_key)
         self._untied: dict[str, list[Entry]] = defaultdict(list)
         self._decided: dict[str, list[Entry]] = defaultdict(list)
         for entry in self._entries:
@@ -78,6 +46,7 @@ class Review:
         self._students: set[str] = set()
         self._settled: set[str] = set()
         """Unknown ids of which a person has said whose they are."""
+        self._labels = set(map(loose_id, issued.lock.labels))
 
     def meet(self, student: Student, cases: Sequence[Case]) -> None:
         """Call it with all of a student's answers, before `decide` on any of them."""
@@ -102,7 +71,7 @@ class Review:
             reopened = "the answer has changed since it was decided; decide again, or delete the old row"
             return Ruling(problem=reopened if stale else "")
         try:
-            decisions = [_decision(entry, case) for entry in entries]
+            decisions = [decision_in(entry, case) for entry in entries]
         except InputError as error:
             return Ruling(problem=str(error))
         outcomes = {meaning(d.reading or "", case.grader) if d.share is None else d.share for d in decisions}
@@ -146,27 +115,6 @@ class Review:
         if data != (self._as_read or review_bytes([])):
             replace_file(self.path, data)
 
-    def _without_rehearsal(self) -> list[Entry]:
-        """Less the rows about mock responses, and the copies' short rows that were typed for those."""
-        short = {
-            (e.file, e.fingerprint, self._student_key(e.student)) for e in self._entries if not e.identity
-        }
-        # Only its echo in the main file shows that a short row was part of a rehearsal, so that stays.
-        echoes = {
-            origin: entry
-            for entry in self._entries
-            if entry.mock and (origin := (entry.copy, entry.tag, self._student_key(entry.student))) in short
-        }
-        return [
-            entry
-            for entry in self._entries
-            if not entry.mock
-            and (
-                entry.identity
-                or (entry.file, entry.fingerprint, self._student_key(entry.student)) not in echoes
-            )
-        ] + list(echoes.values())
-
     def _content(self) -> bytes:
         return read_bytes(self.path, MAX_FILE_BYTES) if self.path.exists() else b""
 
@@ -181,19 +129,7 @@ class Review:
 
     def _tie(self, entry: Entry, cases: Sequence[Case]) -> list[Entry]:
         """A short row as full ones: one, or one per part when it scores a whole question."""
-        code = tidy_code(entry.code)
-        paper = self._issued.lock.papers.get(code)
-        codes = paper.variants.values() if paper else [code]
-        fitting = [
-            case
-            for case in cases
-            if header_key(entry.question) in (header_key(case.question), "" if code and not paper else None)
-            and (not code or case.code in codes)
-        ]
-        if entry.part:
-            part = part_named(entry.part, list(dict.fromkeys(case.part for case in fitting)))
-            fitting = [case for case in fitting if case.part == part]
-        fitting = [case for case in fitting if not entry.typed or tidy(entry.typed) == tidy(case.typed)]
+        fitting = fitting_cases(entry, cases, self._issued.lock)
         fitting = list({self._identity(case): case for case in fitting}.values())
         if len({case.part for case in fitting}) < len(fitting) or (len(fitting) > 1 and entry.reading):
             return []
@@ -241,7 +177,9 @@ class Review:
             return True
         # What is still open is asked again; the rest is kept for those who are not in this run.
         student = self._student_key(row.student)
-        return row.part != WHO and student not in self._students and student not in self._settled
+        return row.part != WHO and not any(
+            student in ids for ids in (self._students, self._settled, self._labels)
+        )
 
     def _refreshed(self, entry: Entry) -> Entry:
         """The row with today's facts, in place of whatever a spreadsheet made of them."""
@@ -272,6 +210,20 @@ class Review:
         return ""
 
 
+def _without_rehearsal(entries: Sequence[Entry], student_key: Callable[[str], str]) -> list[Entry]:
+    """Less the rows about mock responses, and the copies' short rows that were typed for those."""
+
+    def origin(entry: Entry) -> tuple[str, str, str]:
+        file, decision = (entry.copy, entry.tag) if entry.identity else (entry.file, entry.fingerprint)
+        return file, decision, student_key(entry.student)
+
+    short = {origin(entry) for entry in entries if not entry.identity}
+    # Only its echo in the main file shows that a short row was part of a rehearsal, so that stays.
+    echoes = {origin(entry): entry for entry in entries if entry.mock and origin(entry) in short}
+    real = [entry for entry in entries if not entry.mock and (entry.identity or origin(entry) not in echoes)]
+    return [*real, *echoes.values()]
+
+
 def _is_echo(entry: Entry, others: Iterable[Entry]) -> bool:
     """Whether it was taken from a copy, is unedited, and that copy can still speak for itself."""
     return (
@@ -279,15 +231,3 @@ def _is_echo(entry: Entry, others: Iterable[Entry]) -> bool:
         and entry.tag == entry.fingerprint
         and any(other.file == entry.copy and other.identity == entry.identity for other in others)
     )
-
-
-def _decision(entry: Entry, case: Case) -> Decision:
-    share = None
-    if entry.score and case.out_of is None:
-        raise InputError("this row takes a reading, not a score")
-    if entry.score and case.out_of is not None:
-        try:
-            share = share_of(entry.score, maximum(entry.out_of, case.out_of))
-        except InputError as error:
-            raise InputError(f"{error} (in {entry.file})") from error
-    return Decision(entry.reading or None, share, entry.note)

@@ -1,6 +1,6 @@
 """`grade`: score response files, and write the review file and out/grades/."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from ...generator.exam import Exam
 from ...generator.exam_file import load_exam
 from ...generator.exclusive import sole_use_of
 from ...generator.issued import Issued
-from ...generator.lock import Lock, read_lock, write_lock
+from ...generator.lock import Lock, write_lock
 from ...generator.output import OutputFolder
 from ...generator.papers import Progress, quietly
 from ...generator.recipes import check_ids_kept, unissued_edits
@@ -26,6 +26,7 @@ from .papers import Papers
 from .respondents import Respondents
 from .results import Results, StudentResult
 from .review import Review
+from .review_file import review_files
 from .scoring import Scorer
 from .scripts import Sorter
 
@@ -52,7 +53,7 @@ def score(
 ) -> Results:
     """What `grade` would find, with nothing written."""
     plan = load_exam(exam)
-    return _score(Issued(plan, read_lock(plan.lock_path)), responses, roster, issue, quietly)[0]
+    return _score(Issued.load(plan), responses, roster, issue, quietly)[0]
 
 
 def grade(
@@ -73,8 +74,8 @@ def grade(
     """
     plan = load_exam(exam)
     with sole_use_of(plan.path):
-        issued = Issued(plan, read_lock(plan.lock_path), rekey=rekey)
-        output = OutputFolder(Path(out) if out else plan.path.parent / "out", issued.lock.id)
+        issued = Issued.load(plan, rekey=rekey)
+        output = OutputFolder(plan.out_folder(out), issued.lock.id)
         results, review = _score(issued, responses, roster, issue, progress)
         notes = list(results.notes)
         earlier = Earlier(output.path / _GRADES, replacing=replace)
@@ -86,7 +87,7 @@ def grade(
         changes = earlier.changes(results) if comparable else None
         if issued.rekeyed:
             write_lock(plan.lock_path, issued.lock)
-            notes.append(f"Accepted the new key of {len(set(issued.rekeyed))} variants.")
+            notes += issued.rekey_notes()
         with output.writing() as staging:
             folder = staging.folder(name) / name
             folder.mkdir()
@@ -106,7 +107,7 @@ def _score(
 ) -> tuple[Results, Review]:
     check_ids_kept(issued.exam, issued.lock)
     notes = list(unissued_edits(issued.exam, issued.lock))
-    paths = [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]
+    paths = _response_files(issued.exam, files, notes.append)
     papers = Papers(issued.lock)
     responses = list(_read(_issues(paths, issue, papers), Context(issued, notes.append)))
     if not responses:
@@ -134,6 +135,21 @@ def _score(
     review.report_unapplied(notes.append)
     results = Results(issued, paths, scored, mock, ())
     return replace(results, notes=list(dict.fromkeys([*notes, *class_notes(results)]))), review
+
+
+def _response_files(exam: Exam, files: Files, note: Callable[[str], None]) -> list[Path]:
+    """A pattern such as *.csv takes in the review files, whose rows would read as further answers."""
+    paths = [Path(files)] if isinstance(files, str | Path) else [Path(file) for file in files]
+    reviews = {path.resolve() for path in review_files(exam.review_path)}
+    responses = [path for path in paths if path.resolve() not in reviews]
+    if passed_over := ", ".join(str(path) for path in paths if path not in responses):
+        message = (
+            f"{passed_over}: a review file holds decisions, not responses, and is read without being named"
+        )
+        if not responses:
+            raise InputError(f"{message}; give the files of responses")
+        note(f"{message}.")
+    return responses
 
 
 def _issues(paths: Sequence[Path], options: str | Sequence[str], papers: Papers) -> dict[Path, str]:

@@ -53,17 +53,7 @@ def score_rows(results: Results) -> list[ScoreRow]:
         ScoreRow(
             result.student.id,
             result.student.name,
-            "; ".join(
-                filter(
-                    None,
-                    [
-                        _state(result),
-                        _STRANGER * (not result.known),
-                        _shortfall(result, out_of),
-                        _MOCK * results.mock,
-                    ],
-                )
-            ),
+            _status(result, out_of, mock=results.mock),
             {name: points_text(question.points) for name, question in result.questions.items()},
             points_text(result.total),
         )
@@ -109,12 +99,13 @@ def _plain(points: str) -> str:
     return points.rstrip("0").rstrip(".") if "." in points else points
 
 
-def _state(result: StudentResult) -> str:
+def _status(result: StudentResult, out_of: Fraction, *, mock: bool) -> str:
     waiting = [name for name, question in result.questions.items() if question.state == "pending"]
-    return f"pending: {' '.join(waiting)}" if waiting else result.state
-
-
-def _shortfall(result: StudentResult, out_of: Fraction) -> str:
-    return (
-        f"out of {points_text(result.out_of)}" if result.state == "graded" and result.out_of != out_of else ""
-    )
+    remarks = [f"pending: {' '.join(waiting)}" if waiting else result.state]
+    if not result.known:
+        remarks.append(_STRANGER)
+    if result.state == "graded" and result.out_of != out_of:
+        remarks.append(f"out of {points_text(result.out_of)}")
+    if mock:
+        remarks.append(_MOCK)
+    return "; ".join(remarks)

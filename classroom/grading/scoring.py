@@ -13,8 +13,9 @@ from ...templates.errors import InputError
 from ...templates.marking import PartMarks, mark
 from ..responses.records import Response
 from .answers import Answer, gather
+from .cases import Case, Ruling
 from .results import Decision, PartResult, QuestionResult, StudentResult
-from .review import Case, Review, Ruling
+from .review import Review
 from .scripts import Dealt, Script
 from .shares import share_of
 
@@ -96,13 +97,10 @@ class Scorer:
         return _Work(question, dealt, item, gathered.answers, cases, gathered.strays)
 
     def _attempt(self, student: Student, script: Script, works: Sequence[_Work]) -> StudentResult:
-        strays = [*script.strays, *(stray for work in works for stray in work.strays)]
+        of_parts = [stray for work in works for stray in work.strays]
+        strays = [*script.strays, *of_parts]
         for stray in strays:
-            what = (
-                f"part {stray.part!r} in question"
-                if stray.part and stray not in script.strays
-                else "question"
-            )
+            what = f"part {stray.part!r} in question" if stray in of_parts else "question"
             self._note(
                 f"{stray.place}: there is no {what} {stray.question!r}, so this answer was not graded."
             )
@@ -119,12 +117,8 @@ class Scorer:
         else:
             result = self._marked(work, item, stray)
         if question.void:
-            return replace(
-                result,
-                state="void",
-                points=None if question.void == "remove" else question.points,
-                pending="",
-            )
+            points = None if question.void == "remove" else question.points
+            return replace(result, state="void", points=points, pending="")
         return replace(result, state="pending", points=None) if result.pending else result
 
     def _if_missing(self, question: Question, part: str, stray: Response | None) -> str:
@@ -176,11 +170,9 @@ class Scorer:
             shares = {share_of(score, case.out_of or _ZERO) for score in answer.scores}
         except InputError as error:
             return Ruling(problem=str(error))
-        return (
-            Ruling(Decision(share=shares.pop()))
-            if len(shares) == 1
-            else Ruling(problem="the scores conflict")
-        )
+        if len(shares) > 1:
+            return Ruling(problem="the scores conflict")
+        return Ruling(Decision(share=shares.pop()))
 
     def _ask_about(self, work: _Work, result: QuestionResult) -> None:
         for name, part in result.parts.items() if result.state == "pending" else ():

@@ -1,18 +1,20 @@
 """One attempt by one student, sorted into the questions that they were dealt."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...generator.codes import tidy_code
 from ...generator.issued import Issued
 from ...generator.lock import IssuedPaper
-from ...generator.students import Student
+from ...generator.students import Student, listing
 from ...templates.errors import InputError
 from ..responses.records import Response
-from ..tables import header_key
-from .papers import Found, Papers
-from .review import IGNORE, WHICH_VARIANT, Case, Review
+from .cases import IGNORE, WHICH_VARIANT, Case
+from .papers import SHOWN, Found, Papers
+from .review import Review
+
+_Located = list[tuple[Found, Response]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class Sorter:
         self._issued, self._papers, self._review, self._note = issued, papers, review, note
         self._questions = [q for q in issued.exam.questions if q.id in issued.lock.recipes]
         self._undecided: dict[str, tuple[str, ...]] = {}
+        self._not_in_issue: dict[str, dict[str, None]] = defaultdict(dict)
 
     def scripts(self, student: Student, responses: Sequence[Response]) -> list[Script]:
         """One per attempt, oldest first. Responses without an attempt, such as scores on paper, join each."""
@@ -45,6 +48,10 @@ class Sorter:
         return [self._script(student, n, [r for r in responses if r.attempt in (0, n)]) for n in attempts]
 
     def check_issues(self) -> None:
+        for issue, students in self._not_in_issue.items():
+            self._note(
+                f"Not in issue {issue}, so graded on the paper that they have: {listing(list(students))}."
+            )
         if self._undecided:
             names = sorted({name for issues in self._undecided.values() for name in issues})
             options = " or ".join(f"--issue {name}" for name in names)
@@ -61,17 +68,24 @@ class Sorter:
             ruling = self._review.decide(case)
             if (chosen := tidy_code(ruling.reading)) in rivals:
                 codes = [chosen if code in rivals else code for code in codes]
-            elif header_key(ruling.reading) != IGNORE:
+            elif not ruling.ignores:
                 problem = ruling.problem or f"the sheets give the paper codes {case.typed}"
                 self._ask(case, problem, "type the code that is on the paper")
-                paper = self._issued.lock.papers[rivals[0]]
-                return Script(
-                    attempt, dict.fromkeys(self._with_unanswered({}, paper), Dealt(problem=problem))
-                )
+                questions = self._with_unanswered({}, self._issued.lock.papers[rivals[0]])
+                return Script(attempt, dict.fromkeys(questions, Dealt(problem=problem)))
+        found, strays = self._by_question(student, responses, codes)
+        dealt = {name: self._one_variant(student, name, pairs) for name, pairs in found.items()}
+        self._check_groups(student, dealt)
+        return Script(attempt, self._with_unanswered(dealt, _main_paper(found.values())), strays)
+
+    def _by_question(
+        self, student: Student, responses: Sequence[Response], codes: Sequence[str]
+    ) -> tuple[dict[str, _Located], list[Response]]:
+        """The responses to each question, and those that answer none."""
         # A paper's code that is written on one row holds for the rest.
         paper_codes = {code for code in codes if code and not self._papers.question_of(code)}
         usual = next(iter(paper_codes)) if len(paper_codes) == 1 else ""
-        found: dict[str, list[tuple[Found, Response]]] = defaultdict(list)
+        found: dict[str, _Located] = defaultdict(list)
         strays: list[Response] = []
         for response, code in zip(responses, codes, strict=True):
             question = response.question or self._papers.question_of(code) or self._only_question()
@@ -81,13 +95,7 @@ class Sorter:
                 self._note(f"Answers to {question} were passed over: it is no longer in the exam file.")
             elif variant := self._find(student, question, code or usual, response):
                 found[question].append((variant, response))
-        dealt = {name: self._one_variant(student, name, pairs) for name, pairs in found.items()}
-        dealt = {name: question for name, question in dealt.items() if question}
-        self._check_groups(student, dealt)
-        papers = [f.paper for pairs in found.values() for f, r in pairs if f.paper and not r.lms]
-        commonest = Counter(paper.code for paper in papers).most_common(1)
-        paper = self._issued.lock.papers[commonest[0][0]] if commonest else None
-        return Script(attempt, self._with_unanswered(dealt, paper), strays)
+        return found, strays
 
     def _rival_papers(self, responses: Sequence[Response], codes: Sequence[str]) -> list[str]:
         """The paper codes of one sitting, if only one TA has corrected the code on their copy of a sheet."""
@@ -111,7 +119,7 @@ class Sorter:
             about = question if found.paper or self._papers.named(code) else ""
             case = Case(student, about, WHICH_VARIANT, "", code)
             ruling = self._review.decide(case)
-            if header_key(ruling.reading) == IGNORE:
+            if ruling.ignores:
                 return None
             if ruling.reading:
                 found = self._papers.find(student, question, tidy_code(ruling.reading), response.issue)
@@ -122,6 +130,8 @@ class Sorter:
             self._undecided[student.id] = found.issues
         elif found.paper:
             self._note_mismatch(student, found.paper, response)
+            if not code and response.issue not in ("", SHOWN, found.paper.issue):
+                self._not_in_issue[response.issue][student.id] = None
         return found
 
     def _note_mismatch(self, student: Student, paper: IssuedPaper, response: Response) -> None:
@@ -134,9 +144,7 @@ class Sorter:
                 "and is graded by that code."
             )
 
-    def _one_variant(
-        self, student: Student, question: str, pairs: Sequence[tuple[Found, Response]]
-    ) -> Dealt | None:
+    def _one_variant(self, student: Student, question: str, pairs: _Located) -> Dealt:
         counted = [(found, response) for found, response in pairs if not response.blank]
         counted = counted or [max(pairs, key=lambda pair: bool(pair[1].boxes))]
         if problem := next((found.problem for found, _ in counted if found.problem), ""):
@@ -167,7 +175,7 @@ class Sorter:
             cases = [Case(student, name, WHICH_VARIANT, "", dealt[name].variant) for name in members]
             for case in cases:
                 unanswered = all(response.blank for response in dealt[case.question].responses)
-                if unanswered or header_key(self._review.decide(case).reading) == IGNORE:
+                if unanswered or self._review.decide(case).ignores:
                     del dealt[case.question]
             cases = [case for case in cases if case.question in dealt]
             for case in cases if len(cases) > count else ():
@@ -194,5 +202,8 @@ class Sorter:
         return {question.id: dealt[question.id] for question in self._questions if question.id in dealt}
 
 
-def listing(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+def _main_paper(questions: Iterable[_Located]) -> IssuedPaper | None:
+    """The one that most of the responses are on. An LMS deals its questions from many."""
+    papers = [found.paper for pairs in questions for found, r in pairs if found.paper and not r.lms]
+    uses = Counter(paper.code for paper in papers)
+    return max(papers, key=lambda paper: uses[paper.code], default=None)
