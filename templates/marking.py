@@ -1,9 +1,9 @@
 """Marking a variant, follow-through and known mistakes included, for vetting, grading and practice alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from typing import Literal
 
 from ..graders import Cell, Unreadable
@@ -140,6 +140,8 @@ def _worked_cells(
 
 
 def _is_lazy(variant: Variant, name: str, given: Given) -> bool:
+    if _one_number_throughout(given[name]) or _one_number_throughout(chain(*given.values())):
+        return True
     # One cell can equal a guess by an honest slip, so it counts only when the whole answer does.
     names = (
         [name]
@@ -150,6 +152,11 @@ def _is_lazy(variant: Variant, name: str, given: Given) -> bool:
         all(n in guess and _same(variant, n, guess, given) for n in names)
         for guess in variant.lazy_sheets.values()
     )
+
+
+def _one_number_throughout(cells: Iterable[Cell | None]) -> bool:
+    numbers = [cell for cell in cells if isinstance(cell, Fraction)]
+    return len(numbers) > 2 and all(number == numbers[0] for number in numbers)
 
 
 def _same(variant: Variant, name: str, sheet: Sheet, given: Given) -> bool:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 from inspect import cleandoc
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from ..solvers.carry import Carry, exact
 from .courses import Conventions
@@ -96,9 +96,9 @@ def one_of(*options: Any, doc: str) -> Any:
     return Parameter(doc, options=options)
 
 
-def drawn(method: Callable[[Any, Rng], T]) -> Parameter[T]:
+def drawn(method: Callable[[Any, Rng], T]) -> T:
     """A parameter drawn by this method, whose return annotation and docstring describe it."""
-    return Parameter(" ".join((method.__doc__ or "").split()), method=method)
+    return cast(T, Parameter(" ".join((method.__doc__ or "").split()), method=method))
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class DiscountSwitch(MDPProblem):
     )
 
     @drawn
-    def terminal(self, rng: Rng) -> tuple[str, ...] | str:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def terminal(self, rng: Rng) -> tuple[str, ...] | str:
         """The states of `transitions` that end the episode."""
         return () if self.is_own or self.form == "loops" else (_END,)
 

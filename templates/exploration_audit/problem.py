@@ -1,5 +1,3 @@
-# A parameter may be drawn by a method here that is a plain option in the base class.
-# pyright: reportIncompatibleVariableOverride=false
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -11,7 +9,7 @@ from ...solvers.exploration import Choice, audit_exploration
 from ...solvers.linear import ZERO
 from ...solvers.q_learning import Transition
 from .. import Answers, Between, Carry, InputError, Part, Rng, Share, Solution, Table, drawn, mistake, option
-from ..logs import check_log_names, step_labels
+from ..logs import step_labels
 from ..traces.logged import LogProblem
 from ..traces.updates import DECAYING, USUAL_ALPHAS, Alpha, UpdateProblem
 from ..traces.walks import Log, screened
@@ -89,7 +87,6 @@ class ExplorationAudit(LogProblem):
 
     def check(self) -> None:
         super().check()
-        check_log_names(self.log, [*self.terminal, *self.initial])
         if self.is_bandit and (len(self.states) > 1 or self.terminal or self.discount):
             raise InputError(
                 'a bandit has one state, no discount and no end; for those, set learner = "q-learning"'

@@ -1,5 +1,3 @@
-# A parameter may be drawn by a method here that is a plain option in the base class.
-# pyright: reportIncompatibleVariableOverride=false
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -23,7 +21,7 @@ from .. import (
     mistake,
     option,
 )
-from ..logs import check_log_names, log_table, states_in, step_labels
+from ..logs import log_table, states_in, step_labels
 from ..traces.tables import TableProblem
 from ..traces.updates import DECAYING
 from ..traces.walks import STATES, is_short_chain, screened, walk
@@ -69,7 +67,7 @@ class SarsaTrace(TableProblem):
         return "given" if self.first_step_is_full and "log" not in self.pinned else "zero"
 
     @drawn
-    def log(self, rng: Rng) -> Annotated[Log, Between(1, 40)]:
+    def log(self, rng: Rng) -> Annotated[Log, Between(1, 40)]:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Rows [state, action, reward, next state, next action]. Leave out a next action that the
         following row shows, or that a terminal state lacks."""
 
@@ -97,7 +95,6 @@ class SarsaTrace(TableProblem):
 
     def check(self) -> None:
         super().check()
-        check_log_names(_transitions(self.log), [*self.terminal, *self.initial])
         for number, (row, taken) in enumerate(zip(self.log, self.next_actions, strict=True), 1):
             if not taken and row.next_state not in self.terminal:
                 raise InputError(

@@ -1,5 +1,3 @@
-# A parameter may be drawn by a method here that is a plain option in the base class.
-# pyright: reportIncompatibleVariableOverride=false
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property

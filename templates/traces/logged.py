@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from ...solvers.q_learning import QTable, Transition
 from .. import Between, InputError, Reward, Rng, Table, drawn, option
-from ..logs import log_table, q_table, states_in
+from ..logs import check_log_names, log_table, q_table, states_in
 from .updates import UpdateProblem
 from .walks import draw_log, draw_log_for_full_steps
 
@@ -58,6 +58,7 @@ class LogProblem(UpdateProblem):
         return draw(rng, self.length, self.actions, self.terminal)
 
     def check(self) -> None:
+        check_log_names(self.log, [*self.terminal, *self.initial])
         if len(set(self.actions)) < len(self.actions):
             raise InputError("actions: one is listed twice")
         if strange := sorted(set(self.actions_named(self.log, self.initial)) - set(self.actions)):

@@ -49,12 +49,12 @@ class ValueIteration(MDPProblem):
     discount: Share = one_of(0.5, 0.8, 0.9, doc="The discount factor.")
 
     @drawn
-    def slip_to(self, rng: Rng) -> Literal["sideways", "stay", "other"]:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def slip_to(self, rng: Rng) -> Literal["sideways", "stay", "other"]:
         """Where a failed move goes: sideways (the default on your own grid), stay, or any other way."""
         return "sideways" if self.is_own else "stay"
 
     @drawn
-    def slip(self, rng: Rng) -> Share:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def slip(self, rng: Rng) -> Share:
         """The probability that a move fails. On your own grid it is 0 unless you set it."""
         tenths = {"stay": (1, 2, 3, 4), "sideways": (2, 4), "other": (3,)}[self.slip_to]
         return Fraction(0 if self.is_own else rng.choice(tenths), 10)

@@ -1,6 +1,7 @@
 """What holds for every template, form and course preset."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -57,6 +58,17 @@ def test_each_mistake_is_named_on_200_variants_and_a_right_answer_never_is(name)
                         assert marks.credit < 1
                         named[mistake.name] += 1
     assert min(named.values()) >= 200, named
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_one_number_in_every_box_earns_no_follow_through(form):
+    name, pins = FORMS[form]
+    for variant in variants(name, 3, pins):
+        ones = {
+            name: (Fraction(1),) * len(part.labels) for name, part in variant.parts.items() if part.numeric
+        }
+        marks = mark(variant, variant.typed(ones))
+        assert not any("follows" in part.outcomes for part in marks.parts.values())
 
 
 def test_course_topics_are_templates():
