@@ -15,6 +15,7 @@ from .typed_codes import with_typed_code
 
 LEFT_BLANK = ("-", "–", "—", "−")
 ILLEGIBLE = "?"
+_ILLEGIBLE_DOUBT = "it was entered as illegible"
 
 
 def read(sheets: Sequence[Sheet], context: Context) -> Iterator[Response] | None:
@@ -78,6 +79,7 @@ class ResponseTable:
             who = Respondent(identifiers, tidy(" ".join(map(row.cell, self._names))))
             common = Response(who, row.place(), code=self._cell(row, Column("code")), mock=mock)
             found = self._wide_row(row, common) if self.is_wide else self._long_row(row, common)
+            found = list(map(_doubted_if_illegible, found))
             if len(row.cells) > len(self.columns):
                 found = self._with_overflow(row, found)
             yield from (with_typed_code(response, context.issued.lock) for response in found)
@@ -150,7 +152,9 @@ class ResponseTable:
 
     def _with_overflow(self, row: Row, found: list[Response]) -> list[Response]:
         """Cells beyond the header may mean that an unquoted comma has shifted the row."""
-        doubt = f"{row.place()} has more cells than there are headers, as when a comma is not in quotes"
+        doubt = (
+            f"its row has more cells than there are headers, as when a comma is not in quotes ({row.place()})"
+        )
         if self.is_wide:
             return [replace(response, doubt=doubt) for response in found]
         text = ", ".join(row.cells[self._at[Column("answer")][0] :])
@@ -182,8 +186,14 @@ def _entered(common: Response, texts: dict[Column, str]) -> Iterator[Response]:
             score = _with_maximum("0" if text in LEFT_BLANK else text, column)
         elif text:
             boxes[column.box or 0] = "" if text in LEFT_BLANK else text
-    doubt = "it was entered as illegible" if any(ILLEGIBLE in text for text in texts.values()) else ""
+    doubt = _ILLEGIBLE_DOUBT if any(ILLEGIBLE in text for text in texts.values()) else ""
     yield replace(common, boxes=boxes, score=score, doubt=doubt)
+
+
+def _doubted_if_illegible(response: Response) -> Response:
+    """A TA writes ? on a sheet of their own too, where it would otherwise score 0 as a blank."""
+    texts = [response.text.strip(), *(response.boxes or {}).values()]
+    return replace(response, doubt=_ILLEGIBLE_DOUBT) if ILLEGIBLE in texts else response
 
 
 def _with_maximum(score: str, column: Column) -> str:

@@ -194,3 +194,9 @@ def test_a_split_that_does_not_read_shows_a_person_the_whole_text(tmp_path):
     right, unclear = course.grade(rows, ["student", "q11"]).results.students
     assert (right.total, unclear.total) == (1, None)
     assert [row["typed"] for row in read_csv(course.review)] == [texts["002"]] * 2
+
+
+def test_a_question_mark_is_for_a_person_to_read_in_any_layout(course):
+    assert totals(course, course.write(changed(course.key(), "001", "q2", answer=" ?"))) == [None, 6, 6]
+    row = {"student": "001", "q1_1": "?", "q1_2": "1", "q1_3": "1", "q1_4": "1", "q2": "1"}
+    assert totals(course, course.write([row], list(row)))[0] is None
