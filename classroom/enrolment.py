@@ -62,8 +62,9 @@ def enrol_some(
     chosen = _named(everyone.values(), only) if only else _staying(roster)
     lock.students.update({student.id: _with_columns(student, lock) for student in chosen})
     seated = [name for kind, name in lock.current_papers(sitting) if kind == "student"] if sitting else []
-    earlier = _staying(lock.students[name] for name in seated)
-    students = [*earlier, *chosen] if only else earlier if seated and not all_sit else chosen
+    students = chosen
+    if only or (seated and not all_sit):
+        students = _staying(lock.students[name] for name in seated) + (chosen if only else [])
     sitters = [lock.students[name] for name in dict.fromkeys(student.id for student in students)]
     whole_class = not only and len(sitters) == len(chosen)
     return Enrolled(sitters, [*_staying(lock.students.values()), *sitters], whole_class)

@@ -1,6 +1,6 @@
 """What the lock records, brought back as variants and papers under today's exam file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -79,15 +79,7 @@ class Issued:
                 template = find_template(record.template, question.home)
             params = template.parse_params(record.params)
             if template is question.template:
-                # The instructor's own content is read from the exam file, so that it can be corrected.
-                params = {
-                    name: value for name, value in params.items() if not template.parameters[name].editable
-                }
-                params |= {
-                    name: value
-                    for name, value in question.pinned.items()
-                    if template.parameters[name].editable
-                }
+                params = _with_todays_content(params, question)
             notation = {name: getattr(question.conventions, name) for name in NOTATION}
             conventions = Conventions(**{**record.conventions, **notation})
             problem = template(params, conventions, Rng(code), question.home)
@@ -111,6 +103,13 @@ class Issued:
             record, key=today, version=problem.version, params=plain(problem.params)
         )
         self.rekeyed.append(code)
+
+
+def _with_todays_content(locked: Mapping[str, Any], question: Question) -> dict[str, Any]:
+    """The instructor's own content is read from the exam file, so that it can be corrected."""
+    editable = {name for name, parameter in question.template.parameters.items() if parameter.editable}
+    drawn = {name: value for name, value in locked.items() if name not in editable}
+    return drawn | {name: value for name, value in question.pinned.items() if name in editable}
 
 
 def _same_formulas(variant: Variant, today: dict[str, Any], locked: dict[str, Any]) -> bool:

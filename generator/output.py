@@ -134,7 +134,7 @@ class OutputFolder:
         return InputError(
             f"{self.path}: was made from a lock file that is not beside this exam file. "
             "If these papers were issued, restore the lock from your backup: a new build would draw "
-            "different ones. Otherwise move them away, or choose another folder with --out."
+            "different ones. Otherwise, as for a second exam here, choose another folder with --out."
         )
 
     def _publish(

@@ -54,7 +54,7 @@ def push(
     If the course has a quiz with its title, that is an error unless `copy` asks for a second one.
     """
     plan = load_exam(exam)
-    folder = OutputFolder(Path(out) if out else plan.path.parent / "out", read_lock(plan.lock_path).id).path
+    folder = OutputFolder(plan.out_folder(out), read_lock(plan.lock_path).id).path
     name = Path(sitting.strip().casefold(), "instructor", "canvas-practice.zip" if practice else "canvas.zip")
     title, data = _title(folder / name), (folder / name).read_bytes()
     notes: list[str] = []

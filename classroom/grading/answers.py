@@ -1,6 +1,7 @@
 """All that the files say about one question of one student, as one answer per part."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -72,41 +73,46 @@ def _all_readable(texts: Mapping[str, str], variant: Variant) -> bool:
 
 def _merged(part: Part, grader: Grader | None, responses: Sequence[Response]) -> Answer:
     problem = next((response.doubt for response in responses if response.doubt), "")
-    texts = {response.text: response.place for response in responses if response.text.strip()}
+    places = {response.text: response.place for response in responses if response.text.strip()}
     entered = True
     if boxed := [response for response in responses if response.boxes is not None]:
         cells, unplaced = _boxes(part, boxed)
-        problem = problem or (f"{boxed[0].place} has a box that this variant lacks" if unplaced else "")
-        entered = grader is None or bool(texts) or all(cells)
-        # Where copies disagree about a box, show the answer each way.
-        for pick in (min, max) if any(cells) else ():
-            chosen = [pick(options, default="") for options in cells]
-            text = grader.join(chosen) if grader and len(chosen) > 1 else chosen[0]
-            texts[text] = " and ".join(dict.fromkeys(response.place for response in boxed))
-    if len(texts) > 1 and len({meaning(text, grader) for text in texts}) > 1:
-        problem = f"the duplicates conflict ({' and '.join(dict.fromkeys(texts.values()))})"
-        text, entered = _OR.join(sorted(texts)), True
-    else:
-        text = min(texts, default="")
-    scores = sorted({response.score for response in responses if response.score and grader is None})
-    return Answer(
-        text, problem, entered or bool(problem), scores, any(response.lms for response in responses)
-    )
+        problem = problem or (
+            f"a box was filled that this variant lacks ({boxed[0].place})" if unplaced else ""
+        )
+        entered = grader is None or bool(places) or all(cells)
+        places |= dict.fromkeys(_joined(cells, grader), _together(response.place for response in boxed))
+    text = min(places, default="")
+    if len(places) > 1 and len({meaning(text, grader) for text in places}) > 1:
+        text, problem = _OR.join(sorted(places)), f"the duplicates conflict ({_together(places.values())})"
+    scores = sorted({response.score for response in responses if response.score})
+    if grader and not text and any(re.search("[1-9]", score.partition("of")[0]) for score in scores):
+        problem = problem or f"it has a score but no answer ({_together(scores)}), and a key marks this part"
+    from_lms = any(response.lms for response in responses)
+    return Answer(text, problem, entered or bool(problem), () if grader else scores, from_lms)
+
+
+def _joined(cells: Sequence[set[str]], grader: Grader | None) -> Iterator[str]:
+    """The boxes as one text; as two, where copies disagree about a box."""
+    for pick in (min, max) if any(cells) else ():
+        chosen = [pick(options, default="") for options in cells]
+        yield grader.join(chosen) if grader and len(chosen) > 1 else chosen[0]
+
+
+def _together(texts: Iterable[str]) -> str:
+    return " and ".join(dict.fromkeys(texts))
 
 
 def _boxes(part: Part, responses: Sequence[Response]) -> tuple[list[set[str]], bool]:
     """What was entered in each box, and whether anything was entered in a box that does not exist."""
     cells: list[set[str]] = [set() for _ in part.labels or [""]]
-    positions = {header_key(label): position for position, label in enumerate(part.labels)}
+    positions = {header_key(label): at for at, label in enumerate(part.labels)}
+    positions |= {label: at for at, label in enumerate(part.labels)}
     unplaced = False
     for response in responses:
         for box, text in (response.boxes or {}).items():
             if isinstance(box, str):
-                box = (
-                    part.labels.index(box)
-                    if box in part.labels
-                    else positions.get(header_key(box), len(cells))
-                )
+                box = positions.get(box, positions.get(header_key(box), len(cells)))
             if box < len(cells):
                 cells[box].add(text.strip())
             else:

@@ -74,6 +74,7 @@ def test_init_then_build(tmp_path):
         (["show", "move-sty"], "did you mean 'move-stay'"),
         (["show", "move-stay", "--set", "discount"], "NAME=VALUE"),
         (["build", "no-such.toml"], "no-such.toml: cannot be read"),
+        (["grade", "answers.csv", "{exam}"], "give the exam file"),
         (["build", "{exam}"], "--roster FILE or --variants N"),
         (["build", "{exam}", "--variants", "0"], "from 1 to"),
         (["build", "{exam}", "--variants", "1", "--to", "pfd"], "did you mean 'pdf'"),

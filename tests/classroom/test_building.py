@@ -314,3 +314,17 @@ def test_two_concept_questions_on_a_paper_share_no_idea(tmp_path):
         first, second = (item.variant.problem.subjects() for item in paper.items)
         assert first
         assert not first & second
+
+
+def test_a_build_without_a_roster_prints_the_latest_class(folder):
+    def printed(**options):
+        return [paper.holder for paper in build(folder.exam, to="html", **options).papers]
+
+    folder.build()
+    key = folder.key()
+    folder.build(IDS[1:])
+    assert printed() == printed(sitting="again") == IDS[1:]
+    folder.build(["a", "b"], add_students=True)
+    assert printed() == ["a", "b", *IDS[1:]]
+    assert printed(only=["007"]) == ["007"]
+    assert folder.key("late").items() <= key.items()

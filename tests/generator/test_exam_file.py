@@ -42,6 +42,8 @@ def test_a_convention_is_overridden_singly(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ('roster = "a\\u0000"\n' + QUESTION, "is not the name of a file"),
+        (QUESTION + QUESTION.replace("q1", "Q-1"), "reads the same in a header"),
         ('titel = "x"\n' + QUESTION, "unknown key 'titel'; did you mean 'title'"),
         ('course = "cs540"\n' + QUESTION, "did you mean 'uw-cs540'"),
         ('paper = "a5"\n' + QUESTION, "paper: unknown value 'a5'; did you mean 'a4'"),

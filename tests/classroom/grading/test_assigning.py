@@ -195,3 +195,25 @@ def test_a_status_settles_only_an_absentee(tmp_path):
         ("dropped", ""),
     ]
     assert mentions(graded, "status is zero", "001")
+
+
+def test_a_script_with_only_blanks_is_listed(course):
+    graded = course.grade(changed(course.key(), "002", answer=""))
+    assert course.totals()["002"] == "0"
+    assert mentions(graded, "Every answer is blank", ": 002.")
+
+
+def test_a_score_in_place_of_an_answer_does_not_become_a_zero(course):
+    rows = changed(course.key(), "001", "q2", answer="", score="2")
+    course.grade(changed(rows, "002", "q2", answer="", score="0"), (*CODED, "score"))
+    assert course.totals() == {"001": "", "002": "4", "003": "6"}
+    course.decide(score="2")
+    course.grade(rows, (*CODED, "score"))
+    assert course.totals()["001"] == "6"
+
+
+def test_a_student_who_is_not_in_the_named_issue_is_listed(course):
+    course.build(sitting="makeup", only=["001"])
+    graded = course.grade([*course.key("makeup"), *without(course.key(), "001")], issue="makeup")
+    assert set(course.totals().values()) == {"6"}
+    assert mentions(graded, "Not in issue makeup", ": 002, 003.")

@@ -7,7 +7,7 @@ from bellmark import classroom
 from bellmark.generator.exclusive import sole_use_of
 from bellmark.generator.lock import write_lock
 from bellmark.templates.errors import InputError
-from support.classes import Class, changed, read_csv, without, write_csv
+from support.classes import EXAM, Class, changed, read_csv, without, write_csv
 
 
 @pytest.fixture
@@ -104,3 +104,13 @@ def test_two_runs_at_once(course):
 def test_scores_are_not_taken_for_responses(course):
     with pytest.raises(InputError, match="table of scores"):
         classroom.grade(course.exam, course.folder / "out/grades/scores.csv")
+
+
+def test_the_spares_in_the_key_do_not_stand_in_the_way_of_real_grading(tmp_path):
+    by_hand = '[[questions]]\nid = "q3"\ntemplate = "fixed"\ntext = "Explain."\n'
+    course = Class(tmp_path, f"spares = 2\n{EXAM}{by_hand}")
+    classroom.grade(course.exam, tmp_path / "out/instructor/key.csv")
+    rows = [row for row in course.key() if row["student"].isdigit()]
+    with pytest.raises(InputError, match="scores 001, who"):
+        course.grade(without(rows, "001"))
+    assert course.grade(rows).to_review == len(read_csv(course.review)) == 3

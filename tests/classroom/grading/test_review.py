@@ -2,7 +2,9 @@ import subprocess
 from fractions import Fraction
 
 import pytest
+from openpyxl import Workbook
 
+from bellmark import classroom
 from bellmark.classroom.grading.shares import share_of
 from bellmark.templates.errors import InputError
 from support.classes import EXAM, Class, changed, mentions, read_csv, without, write_csv
@@ -222,3 +224,21 @@ def test_spellings_of_a_score(score, share):
 def test_scores_that_are_refused(score):
     with pytest.raises(InputError):
         share_of(score, Fraction(4))
+
+
+@pytest.mark.parametrize(("style", "expected"), [("0%", "5.5"), ("0.0%", "5.5"), ('0.00"%"', "4.75")])
+def test_a_percentage_in_a_workbook_is_not_taken_for_points(course, style, expected):
+    book = Workbook()
+    book.active.append(["student", "question", "score"])
+    book.active.append(["001", "q2", 0.75])
+    book.active["C2"].number_format = style
+    book.save(course.folder / "exam.review-ann.xlsx")
+    assert total(course) == expected
+
+
+def test_a_review_file_is_not_taken_for_responses(course):
+    graded = classroom.grade(course.exam, [course.review, course.write(course.key())])
+    assert course.totals()["001"] == "6"
+    assert mentions(graded, "exam.review.csv", "not responses")
+    with pytest.raises(InputError, match="not responses"):
+        classroom.grade(course.exam, course.review)
