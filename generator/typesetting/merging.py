@@ -40,29 +40,27 @@ class _MergedPdf:
 
     def add(self, paper: pikepdf.Pdf) -> None:
         copied: dict[bytes, int] = {}
-
-        def renumbered(source: bytes) -> bytes:
-            return _REFERENCE.sub(lambda reference: b"%d 0 R" % copy(reference[1]), source)
-
-        def copy(number: bytes) -> int:
-            if number not in copied:
-                item = paper.get_object(int(number), 0)
-                if isinstance(item, pikepdf.Stream):
-                    head, data = renumbered(item.stream_dict.unparse()), item.read_raw_bytes()
-                    copied[number] = self._shared(b"%s\nstream\n%s\nendstream" % (head, data))
-                else:
-                    copied[number] = self._shared(renumbered(item.unparse(resolved=True)))
-            return copied[number]
-
         for page in paper.pages:
             entries = [
                 key.encode() + b" " + page.obj[key].unparse() for key in _KEPT_OF_A_PAGE if key in page.obj
             ]
-            self._add_page(renumbered(b" ".join(entries)))
+            self._add_page(self._renumbered(b" ".join(entries), paper, copied))
         if len(paper.pages) % 2:
-            self._add_page(
-                b"/Resources << >> /MediaBox " + renumbered(paper.pages[-1].mediabox.unparse(resolved=True))
-            )
+            size = self._renumbered(paper.pages[-1].mediabox.unparse(resolved=True), paper, copied)
+            self._add_page(b"/Resources << >> /MediaBox " + size)
+
+    def _renumbered(self, source: bytes, paper: pikepdf.Pdf, copied: dict[bytes, int]) -> bytes:
+        """With each object that it refers to copied from `paper`, unless `copied` has its new number."""
+        for number in _REFERENCE.findall(source):
+            if number not in copied:
+                item = paper.get_object(int(number), 0)
+                if isinstance(item, pikepdf.Stream):
+                    head = self._renumbered(item.stream_dict.unparse(), paper, copied)
+                    body = b"%s\nstream\n%s\nendstream" % (head, item.read_raw_bytes())
+                else:
+                    body = self._renumbered(item.unparse(resolved=True), paper, copied)
+                copied[number] = self._shared(body)
+        return _REFERENCE.sub(lambda reference: b"%d 0 R" % copied[reference[1]], source)
 
     def finish(self) -> None:
         kids = b" ".join(b"%d 0 R" % page for page in self._pages)

@@ -1,7 +1,9 @@
 """HTML, LaTeX and PDF, each read back with an outside program."""
 
+import gc
 import re
 import subprocess
+import sys
 import unicodedata
 from fractions import Fraction
 
@@ -178,6 +180,24 @@ def test_merged_exams_are_split_by_a_column(tmp_path):
         path.stem[10:].split("_")[0]: len(PdfReader(path).pages) for path in tmp_path.glob("*/all-exams*")
     }
     assert sizes == {"Hall-1": 4, "B-2": 2, "no-room": 2, "spares": 2}
+
+
+def test_merging_lets_go_of_each_paper_without_the_garbage_collector(tmp_path, monkeypatch):
+    opened, real_open = [], pikepdf.open
+
+    def watched(file):
+        opened.append(real_open(file))
+        return opened[-1]
+
+    monkeypatch.setattr(pikepdf, "open", watched)
+    gc.disable()
+    try:
+        pdf.write(print_run(["spare-1", "spare-2"], SHORT), tmp_path)
+        opened.append(object())  # which nothing else holds
+        first, second, unheld = map(sys.getrefcount, opened)
+        assert first == second == unheld
+    finally:
+        gc.enable()
 
 
 def test_a_rebuilt_pdf_is_the_same(tmp_path):
