@@ -6,6 +6,7 @@ missed. It needs the `benchmark` extra, and Linux or macOS.
 """
 
 import argparse
+import asyncio
 import os
 import platform
 import sys
@@ -186,18 +187,20 @@ def calls(bench: Bench) -> Iterator[Row]:
 
 def pages(bench: Bench) -> Iterator[Row]:
     """The self-quiz's answers to a browser, for questions that it has not seen, without the socket."""
-    from starlette.testclient import TestClient
+    from httpx import ASGITransport, AsyncClient
 
     from bellmark.app.practice.quiz import DEFAULT_FORM, GENERAL, Link, load_quiz
     from bellmark.app.practice.server import create_app
 
     quiz = load_quiz()
-    with TestClient(create_app(quiz)) as browser:
-        yield Row("the first page", seconds_of(lambda: browser.get("/").raise_for_status(), bench.runs), "")
+    browser = AsyncClient(transport=ASGITransport(create_app(quiz)), base_url="http://localhost")
+    with asyncio.Runner() as loop:
+        first = seconds_of(lambda: loop.run(browser.get("/")).raise_for_status(), bench.runs + 1)
+        yield Row("the first page", first, "")
 
         def ask(call: str, link: Link, request: object) -> float:
-            content = {"question": vars(link), "request": request}
-            return seconds_of(lambda: browser.post(f"/api/{call}", json=content).raise_for_status())
+            sending = browser.post(f"/api/{call}", json={"question": vars(link), "request": request})
+            return seconds_of(lambda: loop.run(sending).raise_for_status())
 
         def visit(link: Link) -> tuple[float, float, float]:
             opening = ask("question", link, {})

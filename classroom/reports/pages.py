@@ -15,7 +15,7 @@ _FILES = Path(__file__).parent / "web"
 def write_page(path: Path, layout: str, title: str, *, mock: bool, **names: object) -> None:
     template, style = _load(layout)
     body = template.render(names, mock=mock)
-    path.write_bytes(page(f"MOCK · {title}" if mock else title, body, style=style).encode(errors="replace"))
+    path.write_bytes(page(f"MOCK · {title}" if mock else title, body, style=style))
 
 
 @cache

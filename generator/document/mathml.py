@@ -1,6 +1,7 @@
 """A formula's MathML: made ready for browsers, or read by the writers that set it in some other way."""
 
 import re
+from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from .tree import Math
@@ -26,6 +27,7 @@ _LONG_FORMULA = 45
 _BREAK = re.compile(r'<mo>[=≈←≤≥+]</mo>|<mspace width="[12]em"/>')
 
 
+@lru_cache(maxsize=4096)
 def for_browsers(math: Math) -> str:
     """Browsers never wrap a formula, so a long one is cut up at its outermost relations and sums."""
     # Chromium draws the combining arrow of \vec beside its letter.

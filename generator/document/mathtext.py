@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from .mathml import PRIMES, accent_of, elements, is_aligned
@@ -13,6 +14,7 @@ _UNSPACED = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖/!.∑∏∫′″‴∇∂�
 _ONE_TERM = re.compile(r"[\w.′]+")
 
 
+@lru_cache(maxsize=4096)
 def math_text(math: Math) -> str:
     """Only displayed math takes more than one line."""
     lines = [re.sub(r"(?<=\S) +", " ", line).rstrip() for line in _text(elements(math)).splitlines()]

@@ -8,15 +8,16 @@ from pathlib import Path
 _FILES = Path(__file__).parent
 
 
-def page(title: str, body: str, *, style: str = "") -> str:
+def page(title: str, body: str, *, style: str = "") -> bytes:
     """`title` is plain text. `body` is HTML that holds one `h1`; `style` is CSS to add to `page.css`."""
-    return (
+    pieces = (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n'
-        f"<style>\n{stylesheet(math='<math' in body)}{style}</style>\n</head>\n"
-        f"<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n"
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>\n',
+        stylesheet(math="<math" in body),  # most of the page, and quick to encode by itself, being ASCII
+        f"{style}</style>\n</head>\n<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n",
     )
+    return b"".join(piece.encode(errors="replace") for piece in pieces)
 
 
 @cache

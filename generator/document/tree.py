@@ -8,7 +8,7 @@ from ...templates.figure import Figure, Image
 from ...templates.parts import Part
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Math:
     """A checked formula; `math.formula` makes one. With `display`, it is a block on a line of its own."""
 

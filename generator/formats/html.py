@@ -22,7 +22,7 @@ def write(run: PrintRun, folder: Path) -> None:
         if not handout.is_solutions:  # which follow their paper, and repeat its wording
             wordings = [to_html(section.wording) for section in handout.sections]
         title = f"{handout.title} · {handout.holder}"
-        path.write_bytes(page(title, _body(handout, wordings), style=_style(handout)).encode())
+        path.write_bytes(page(title, _body(handout, wordings), style=_style(handout)))
 
 
 def _body(handout: Handout, wordings: Sequence[str]) -> str:

@@ -43,7 +43,7 @@ def write(run: PrintRun, folder: Path) -> None:
         path = folder / "students" / "site" / names[question.id] / "index.html"
         path.parent.mkdir(parents=True)
         data = {"exam": run.exam_id, "salt": salt, "rounds": ROUNDS, "entries": entries}
-        path.write_bytes(_page(run, question, title, data).encode())
+        path.write_bytes(_page(run, question, title, data))
 
 
 def _entries(
@@ -76,7 +76,7 @@ def _body(item: Item) -> str:
     return f'{to_html(wording)}<div class="how">{_HOW}{how}{f"<p>{IF_ONE_LINE}</p>" * has_lines}</div>'
 
 
-def _page(run: PrintRun, question: Question, title: str, data: Mapping[str, object]) -> str:
+def _page(run: PrintRun, question: Question, title: str, data: Mapping[str, object]) -> bytes:
     def resource(name: str) -> str:
         return (files(site) / name).read_text(encoding="utf-8")
 

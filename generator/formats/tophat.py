@@ -86,7 +86,7 @@ def write(run: PrintRun, folder: Path) -> None:
     folder.mkdir(parents=True)
     template = Template((files(formats) / "tophat.html").read_text(encoding="utf-8"), autoescape=True)
     body = template.render(exam=run.exam, questions=entries)
-    (folder / "sheet.html").write_bytes(page(f"{run.exam.title}: Top Hat sheet", body).encode())
+    (folder / "sheet.html").write_bytes(page(f"{run.exam.title}: Top Hat sheet", body))
     if questions:
         total = sum((question.points for question in questions), Fraction(0))
         sections = [Section("", total, None, questions)]

@@ -1,6 +1,7 @@
 """Generous guesses at how much room things take. Typst measures only what may not fit, since that is slow."""
 
 import re
+from functools import lru_cache
 from math import ceil, inf
 
 from ...templates.figure import Figure
@@ -21,6 +22,7 @@ _TAG = re.compile("<[^>]*>")
 _OPERATOR = re.compile("<mo[^>]*>[^(),.]")
 
 
+@lru_cache(maxsize=4096)
 def may_pass_a_line(math: Math, points: int) -> bool:
     def width(line: str) -> float:
         symbols, operators = len(_TAG.sub("", line)), len(_OPERATOR.findall(line))
