@@ -27,8 +27,6 @@ from measuring import Cost, run, seconds_of, shown
 SMALL, USUAL, LARGE = 10, 300, 3000
 MOST_MEGABYTES = 500
 ANSWERS = 200
-NOISE = 1.1
-"""How far two timings of the same work may differ."""
 
 
 class Row(NamedTuple):
@@ -220,7 +218,7 @@ def scale(bench: Bench) -> Iterator[Row]:
     def row(job: str, usual: Cost, large: Cost) -> Row:
         growth, most = large.seconds / usual.seconds, LARGE / USUAL
         ratio = f"{growth:.1f} × the time of {USUAL}, {large.megabytes:.0f} MB"
-        met = growth <= most * NOISE and large.megabytes < MOST_MEGABYTES
+        met = growth <= most and large.megabytes < MOST_MEGABYTES
         return Row(job, large.seconds, ratio, f"{most:g} ×, {MOST_MEGABYTES} MB", met)
 
     groups = Class(bench.scratch, USUAL), Class(bench.scratch, LARGE)
