@@ -12,7 +12,8 @@ from ..templates.errors import InputError
 
 _STARTER = Path(__file__).with_name("starter_exam.toml")
 _STARTER_TEMPLATE = Path(__file__).with_name("starter_template")
-_IGNORED = ("exam.lock", "exam.review*", "exam.canvas*", "*.entry*.xlsx", "out/", ".*.busy", ".*.tmp")
+# The patterns with * cover an exam file that is renamed, or a second one.
+_IGNORED = ("exam.lock", "*.lock", "*.review*", "*.canvas*", "*.entry*.xlsx", "out/", ".*.busy", ".*.tmp")
 
 
 def init(folder: str | Path = ".", *, source: str | Path | None = None) -> Path:

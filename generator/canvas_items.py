@@ -92,20 +92,14 @@ def _survives_rounding(variant: Variant, part: Part) -> bool:
     (key,) = variant.key[part.name]
     assert isinstance(key, Fraction)
     error = abs(rounded(key, KEPT_DECIMALS) - key)
-    return variant.decimals <= KEPT_DECIMALS and error <= margin(variant, key)
-
-
-def margin(variant: Variant, key: Fraction) -> Fraction:
-    """How far from this cell of the key an answer may be."""
-    relative = variant.marking.relative
-    return max(variant.tolerance, relative * abs(key)) if relative else variant.tolerance
+    return variant.decimals <= KEPT_DECIMALS and error <= variant.margin(key)
 
 
 def has_too_many_values(variant: Variant) -> bool:
     """Whether the tolerance is too wide for a blank to list every right decimal."""
     keys = [cell for cells in variant.key.values() for cell in cells if isinstance(cell, Fraction)]
     largest = max(keys, key=abs) if keys and variant.marking.relative else Fraction(0)
-    return bool(keys) and 2 * margin(variant, largest) * 10**variant.decimals >= MAX_VALUES_PER_BLANK
+    return bool(keys) and 2 * variant.margin(largest) * 10**variant.decimals >= MAX_VALUES_PER_BLANK
 
 
 def blanks(item: Item) -> list[Blank]:

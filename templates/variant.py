@@ -104,6 +104,11 @@ class Variant:
         worst, asked = max(errors, default=ZERO), self.asked_tolerance
         return asked if worst <= asked else round_up(worst, self.decimals + 1)
 
+    def margin(self, key: Fraction) -> Fraction:
+        """How far from this cell of the key an answer may be."""
+        relative = self.marking.relative
+        return max(self.tolerance, relative * abs(key)) if relative else self.tolerance
+
     @cached_property
     def graders(self) -> dict[str, Grader]:
         """One for each part that has a key."""

@@ -29,6 +29,7 @@ from .review import Review
 from .review_file import review_files
 from .scoring import Scorer
 from .scripts import Sorter
+from .shown import check_not_shown
 
 Files = str | Path | Iterable[str | Path]
 
@@ -134,6 +135,8 @@ def _score(
     ]
     review.report_unapplied(notes.append)
     results = Results(issued, paths, scored, mock, ())
+    if not all(response.code or response.issue for response in responses):
+        check_not_shown(results)
     return replace(results, notes=list(dict.fromkeys([*notes, *class_notes(results)]))), review
 
 

@@ -107,8 +107,7 @@ class _Pool:
     def add_key(self, item: Item, part: str, paper: int) -> Key:
         cells = _point(item.variant.key[part])
         if cells not in self._keys:
-            tolerance, relative = float(item.variant.tolerance), float(item.variant.marking.relative or 0)
-            slack = tuple([max(tolerance, relative * abs(cell)) + _FLOAT_ERROR for cell in cells])
+            slack = tuple([float(item.variant.margin(Fraction(cell))) + _FLOAT_ERROR for cell in cells])
             self._keys[cells] = Key(cells, slack)
         key = self._keys[cells]
         key.variants.add(item.code)

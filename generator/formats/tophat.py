@@ -15,7 +15,7 @@ from ...templates.errors import InputError, located
 from ...templates.figure import Figure, Image
 from ...templates.rounding import round_up, rounded
 from .. import formats
-from ..canvas_items import code_marker, margin
+from ..canvas_items import code_marker
 from ..document import question_blocks
 from ..document.mathtext import math_text
 from ..document.page import page
@@ -134,7 +134,7 @@ def _numbers(item: Item, answers: Sequence[Answer]) -> Iterator[tuple[str, str, 
                 yield (
                     asked,
                     format_number(rounded(key, places)),
-                    format_number(round_up(margin(variant, key), places)),
+                    format_number(round_up(variant.margin(key), places)),
                 )
 
 

@@ -8,7 +8,7 @@ from ...graders import Choices, Grader, Policy, format_number
 from ...templates.parts import Part
 from ...templates.rounding import ends_within
 from ...templates.variant import Variant
-from ..canvas_items import Blank, margin
+from ..canvas_items import Blank
 
 _MOST_EXACT_DECIMALS = 10
 _LARGEST_DENOMINATOR = 10_000
@@ -19,7 +19,7 @@ def spellings(variant: Variant, blank: Blank) -> tuple[str, ...]:
     """The first is the one that Canvas shows as the answer. Canvas ignores letter case."""
     part, key = variant.parts[blank.part], variant.key[blank.part][blank.cell]
     if isinstance(key, Fraction):
-        return _number(key, margin(variant, key), variant.decimals)
+        return _number(key, variant.margin(key), variant.decimals)
     assert isinstance(key, frozenset)
     return _actions(key, part.options) if part.kind == "policy" else _choices(key, part.options)
 
@@ -31,7 +31,7 @@ def separator(part: Part) -> str:
 
 def accepted_range(variant: Variant, key: Fraction) -> tuple[str, str]:
     """The least and the greatest right answer, as decimals."""
-    scale, gap = 10**_MOST_EXACT_DECIMALS, margin(variant, key)
+    scale, gap = 10**_MOST_EXACT_DECIMALS, variant.margin(key)
     low, high = Fraction(ceil((key - gap) * scale), scale), Fraction(floor((key + gap) * scale), scale)
     return format_number(low), format_number(high)
 
