@@ -2,16 +2,15 @@
 
 import gzip
 import json
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from ...generator import document
 from ...generator.document.page import stylesheet
 from ...generator.output import OutputFolder
+from ...generator.papers import Progress, quietly
 from ...templates.errors import InputError, located
 from . import bundle, runtime
 from .checking import Json
@@ -24,8 +23,6 @@ _OWNER, _RUNTIME = "self-quiz", "pyodide"
 _REPEATS_IN_A_ROW = 30
 """After so many questions that were drawn before, a form is taken to have no more."""
 _REHEARSED_PER_FORM = 3
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ def export_site(
     *,
     count: int = QUESTIONS_PER_TOPIC,
     pyodide: str | Path | None = None,
-    progress: Progress = lambda items, _total, _label: items,
+    progress: Progress = quietly,
 ) -> Exported:
     """Write about `count` questions per topic, in the quiz's first course. No user's file is replaced.
 
