@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from ...solvers.mdp import MDP
@@ -23,7 +23,6 @@ from .. import (
 )
 from ..diagrams import state_diagram
 from ..figure import Figure
-from ..markup import number_text
 
 STATES = ("A", "B")
 ACTIONS = ("stay", "move")
@@ -123,13 +122,7 @@ class MoveStay(Problem):
 
     @property
     def figure(self) -> Figure:
-        arrows = [
-            (s, _next(s, a), f"{a}: {number_text(self.rewards[s][a])}") for s in STATES for a in ACTIONS
-        ]
-        alt = "; ".join(f"from {source} to {target}, {label}" for source, target, label in arrows)
-        return state_diagram(
-            STATES, arrows, f"States A and B, with the action and reward on each arrow: {alt}."
-        )
+        return _diagram()
 
     @mistake("You left out the immediate reward. Q(s, a) is that reward plus γ times the next state's value.")
     def reward_left_out(self) -> Answers:
@@ -167,6 +160,13 @@ class MoveStay(Problem):
 
 def _next(state: str, action: str) -> str:
     return state if action == "stay" else OTHER[state]
+
+
+@cache
+def _diagram() -> Figure:
+    """The same for every variant, since the wording gives the rewards."""
+    alt = "States A and B. In each, stay loops back to the same state, and move leads to the other."
+    return state_diagram(STATES, [(s, _next(s, a), a) for s in STATES for a in ACTIONS], alt)
 
 
 def _matrix(q: Mapping[str, Mapping[str, Fraction]]) -> Answers:
