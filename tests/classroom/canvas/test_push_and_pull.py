@@ -104,7 +104,7 @@ def test_the_roster_can_be_pulled_before_any_build(tmp_path, canvas):
     first, *_ = read_roster(classroom.pull(classroom.init(tmp_path), roster_only=True).roster)
     assert (first.canvas_id, first.sis_id, first.login, first.email) == ("101", "001", "s1", "s1@example.edu")
     assert (first.name, first.columns) == ("Student 1", {"section": "RL 001"})
-    assert "exam.canvas*" in (tmp_path / ".gitignore").read_text().split()
+    assert "*.canvas*" in (tmp_path / ".gitignore").read_text().split()
 
 
 def test_pull_replaces_a_file_only_with_more(group, canvas):
