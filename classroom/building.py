@@ -19,8 +19,9 @@ from ..generator.recipes import adopt_recipes
 from ..generator.stacks import check_split
 from ..templates.errors import InputError
 from .enrolment import class_list, enrol_class, enrol_some
-from .holders import MAX_VERSIONS, Audience, holders_of
+from .holders import Audience, holders_of
 
+MAX_VERSIONS = 20_000
 _LATE = "late"
 
 

@@ -12,8 +12,6 @@ from ..generator.papers import PaperKind
 from ..generator.students import Student
 from ..templates.errors import InputError
 
-MAX_VERSIONS = 20_000
-
 
 @dataclass(frozen=True)
 class Audience:
@@ -35,7 +33,7 @@ def holders_of(exam: Exam, lock: Lock, audience: Audience, formats: Sequence[str
         raise InputError("--to site shows each student their own variant, so it needs --roster")
     versions = audience.variants or lock.versions.get(audience.sitting, 0)
     if not versions and "canvas" in formats:
-        versions = min(_canvas_pool_size(exam), len(audience.students) or MAX_VERSIONS)
+        versions = _canvas_pool_size(exam)
     if on_paper and audience.by_version and not versions:
         raise InputError(f"{exam.path}: say who it is for, with --roster FILE or --variants N")
     if versions:
