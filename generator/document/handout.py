@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 
 from ...templates.errors import located
@@ -12,9 +13,9 @@ from ..papers import Item, Paper, PrintRun
 from .markdown import markdown_blocks
 from .numbers import numeral
 from .questions import question_blocks, solution_blocks
-from .tree import Answer, Blocks, Boxes
+from .tree import Answer, Blocks, Boxes, Options
 
-LARGE_PRINT_POINTS = 18
+USUAL_POINTS, LARGE_PRINT_POINTS = 11, 18
 _USUAL_SPACE, _SPACE_FOR_PROSE, _LOWEST_BOX = 4.0, 6.0, 1.2
 
 
@@ -29,8 +30,10 @@ class Section:
     id: str
     code: str
     wording: Blocks
+    choices: Sequence[Answer]
+    """Options that follow straight on from the wording."""
     space: float
-    """Centimetres of room to work, between the wording and the answers, if the page has that much."""
+    """Centimetres of room to work, before the other answers, if the page has that much."""
     box_height: float
     """Centimetres, for an answer in prose."""
     answers: Sequence[Answer]
@@ -60,6 +63,15 @@ class Handout:
         """Each caption under the title, with its text: empty for a line to write on."""
         fields = [("Name", self.name), ("ID", self.id)]
         return [field for field in fields if field[1] or not self.is_solutions]
+
+    @property
+    def points(self) -> int:
+        """The size of its type."""
+        return LARGE_PRINT_POINTS if self.large_print else USUAL_POINTS
+
+    @property
+    def subtitle(self) -> str:
+        return " · ".join(filter(None, (self.label, self.summary)))
 
     @property
     def holder(self) -> str:
@@ -122,9 +134,10 @@ def _sections(exam: Exam, number: int, item: Item) -> tuple[Section, Section]:
     heading = f"{number}. {question.title or variant.problem.title}"
     points = _counted(question.points, "point")
     shared = (heading, f"Question {number}.", points, question.id, item.code, wording)
+    choices = list(takewhile(lambda answer: isinstance(answer, Options), answers))
     return (
-        Section(*shared, space, max(box_height, _LOWEST_BOX), answers, ()),
-        Section(*shared, 0, 0, (), solution),
+        Section(*shared, choices, space, max(box_height, _LOWEST_BOX), answers[len(choices) :], ()),
+        Section(*shared, (), 0, 0, (), solution),
     )
 
 

@@ -1,6 +1,7 @@
 """A variant's question and its worked solution, each ending in its answer boxes."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,21 +10,22 @@ from ...graders import Cell
 from ...templates.errors import located
 from ...templates.parts import Part
 from ...templates.variant import Variant
+from .keys import key_tex
 from .markdown import markdown_inlines
 from .math import formula
 from .numbers import with_rounding
+from .text import inline_text
 from .tree import Answer, Block, Box, Boxes, Inlines, Option, Options, Paragraph
 from .wording import render
 
 _caption = lru_cache(maxsize=1024)(markdown_inlines)
-_SIGNS = {"gamma": "γ", "beta": "β", "alpha": "α", "epsilon": "ε", "**": "^", "*": "·", "-": "−"}
-_TYPED_SIGN = re.compile(r"\b(?:gamma|beta|alpha|epsilon)\b|\*\*?|-")
 
 
 def precision_sentence(decimals: int) -> str:
+    """It is the same whether or not the key is a fraction, so that it tells nothing of the key."""
     if decimals == 0:
         return "Round numbers to the nearest whole number; an exact value is also fine."
-    return f"Give numbers to {decimals} decimal place{'s' * (decimals > 1)}; an exact fraction is also fine."
+    return f"Give numbers to {decimals} decimal place{'s' * (decimals > 1)}; an exact value is also fine."
 
 
 def question_blocks(
@@ -56,12 +58,12 @@ def _answer(part: Part, key: Sequence[Cell] | None, variant: Variant) -> Answer:
         chosen = key[0] if key and isinstance(key[0], frozenset) else ()
         pairs = zip(part.options, texts or [()] * len(part.options), strict=True)
         return Options(part, prompt, [Option(name, text, name in chosen) for name, text in pairs])
+    if part.kind == "manual":
+        return Boxes(part, prompt, "open", [[Box(0, "", None)]])
     boxes = [
         Box(position, label, None if key is None else _shown(key[position], part, variant))
         for position, label in enumerate(part.labels)
     ]
-    if part.kind == "manual":
-        return Boxes(part, prompt, "open", [[Box(0, "", None)]])
     if part.kind == "matrix":
         return Boxes(part, prompt, "matrix", part.nested(boxes))
     if part.grid:
@@ -69,7 +71,14 @@ def _answer(part: Part, key: Sequence[Cell] | None, variant: Variant) -> Answer:
         return Boxes(
             part, prompt, "map", [[at[label] if label else None for label in row] for row in part.grid]
         )
+    if len(boxes) == 1 and _names(prompt, boxes[0].label):
+        boxes[0].label = ""
     return Boxes(part, prompt, "wide" if part.kind == "formula" else "row", [boxes])
+
+
+def _names(caption: Inlines, label: str) -> bool:
+    """Whether the caption has the label as a word, if only as G₀ for G0."""
+    return bool(label) and label in re.findall(r"\w+", unicodedata.normalize("NFKC", inline_text(caption)))
 
 
 def _hint(part: Part) -> str:
@@ -83,4 +92,4 @@ def _shown(cell: Cell, part: Part, variant: Variant) -> Inlines:
         return [formula(with_rounding(cell, variant.decimals))]
     if isinstance(cell, frozenset):
         return [" or ".join(option for option in part.options if option in cell)]
-    return [_TYPED_SIGN.sub(lambda match: _SIGNS[match[0]], variant.graders[part.name].write([cell]))]
+    return [formula(key_tex(cell))]

@@ -1,6 +1,7 @@
 """A figure as Typst code."""
 
 import re
+from functools import lru_cache
 
 from ...templates.figure import Circle, Figure, Label, Line, Point, Polygon, Shape
 
@@ -14,6 +15,7 @@ def string(text: str) -> str:
     return '"' + _CONTROLS.sub(" ", text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
 
 
+@lru_cache(maxsize=64)
 def to_typst(figure: Figure) -> str:
     shapes = ";".join(map(_shape, figure.shapes))
     return (

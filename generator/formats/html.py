@@ -31,9 +31,8 @@ def _body(handout: Handout, wordings: Sequence[str]) -> str:
         + (f"<dd><bdi>{escape(text)}</bdi></dd></div>" if text else '<dd class="blank"></dd></div>')
         for caption, text in handout.fields
     )
-    summary = " · ".join(filter(None, (handout.label, handout.summary)))
     pieces = [
-        f'<header class="paper"><h1>{escape(handout.title)}</h1><p class="muted">{escape(summary)}</p>',
+        f'<header class="paper"><h1>{escape(handout.title)}</h1><p class="muted">{escape(handout.subtitle)}</p>',
         f"<dl>{fields}<div><dt>Paper code</dt><dd><code>{handout.code}</code></dd></div></dl></header>",
         f'<div class="cover">{_UnderTitle().blocks(handout.cover)}</div>' if handout.cover else "",
         _UnderTitle().blocks(handout.instructions),
@@ -46,7 +45,7 @@ def _section(section: Section, wording: str) -> str:
     if section.solution:
         rest = f'<div class="solution"><h3>Solution</h3>\n{to_html(section.solution)}</div>'
     else:
-        rest = f'<div class="work"></div>\n{to_html(section.answers)}'
+        rest = f'{to_html(section.choices)}<div class="work"></div>\n{to_html(section.answers)}'
     return (
         f'<section class="question" style="--space:{section.space:g}cm;--prose:{section.box_height:g}cm">'
         f'<header><h2>{escape(section.heading)}</h2><p class="muted"><span>{section.points}</span> · '

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import typst
 
 from ...templates.errors import InputError
 from .. import typesetting
-from ..document.handout import handouts
+from ..document.handout import Handout, handouts
 from ..papers import PrintRun
 from ..stacks import stack_names
 from ..typesetting.glyphs import ALL_FONTS, INSTALLED_FONTS, NameCheck
@@ -29,10 +29,10 @@ def write(run: PrintRun, folder: Path) -> None:
     printed: dict[str, list[Path]] = {}
     names = NameCheck(_lacking_in_name)
     with TemporaryDirectory(dir=folder) as scratch, _Press(Path(scratch), run.exam.path) as press:
-        for paper, handout, path in handouts(run, folder, ".pdf", "PDF"):
-            press.submit(TypstWriter(names.printable(handout), press.root).source(), path)
-            if not handout.is_solutions:
-                printed.setdefault(stacks[paper.code], []).append(path)
+        files = handouts(run, folder, ".pdf", "PDF")
+        for (paper, questions, path), (_, solutions, solutions_path) in zip(files, files, strict=True):
+            press.submit({path: names.printable(questions), solutions_path: names.printable(solutions)})
+            printed.setdefault(stacks[paper.code], []).append(path)
     for stack, paths in printed.items():
         merge(paths, folder / "students" / f"{stack}.pdf")
     names.report(run.note, "PDFs")
@@ -53,11 +53,17 @@ def _stacks(run: PrintRun) -> Mapping[str, str]:
     }
 
 
+class _Job(NamedTuple):
+    source: bytes
+    path: Path
+    tagged: bool
+
+
 class _Press:
     """Compiles on threads, which Typst lets run side by side. Only a few sources wait at a time."""
 
     def __init__(self, root: Path, exam: Path) -> None:
-        self.root, self._exam = root, exam
+        self._root, self._exam = root, exam
         (root / "paper.typ").write_bytes((Path(typesetting.__file__).parent / "paper.typ").read_bytes())
         self._fonts = ALL_FONTS.fonts
         self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
@@ -75,21 +81,30 @@ class _Press:
         finally:
             self._pool.shutdown(cancel_futures=True)
 
-    def submit(self, source: str, path: Path) -> None:
+    def submit(self, files: Mapping[Path, Handout]) -> None:
+        """They are set one after another, so that each can reuse the layout of the one before."""
+        jobs = [
+            _Job(self._source(handout), path, not handout.is_solutions) for path, handout in files.items()
+        ]
+        self._waiting.append(self._pool.submit(self._compile, jobs))
+        if len(self._waiting) > 2 * self._threads:
+            self._waiting.popleft().result()
+
+    def _source(self, handout: Handout) -> bytes:
+        source = TypstWriter(handout, self._root).source()
         if lacking := ALL_FONTS.lacking(source):
             listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:5])
             raise InputError(
                 f"{self._exam}: no font on this machine can print {listed}; install one, or reword"
             )
-        self._waiting.append(self._pool.submit(self._compile, source, path))
-        if len(self._waiting) > 2 * self._threads:
-            self._waiting.popleft().result()
+        return source.encode()
 
-    def _compile(self, source: str, path: Path) -> None:
+    def _compile(self, jobs: list[_Job]) -> None:
         if not hasattr(self._local, "compiler"):
-            self._local.compiler = typst.Compiler(root=self.root, font_paths=self._fonts)
-        try:
-            pdf: Any = self._local.compiler.compile(source.encode(), root=self.root, timestamp=0)
-        except typst.TypstError as error:
-            raise InputError(f"{self._exam}: {path.name} could not be set: {error.message}") from error
-        path.write_bytes(pdf)
+            self._local.compiler = typst.Compiler(root=self._root, font_paths=self._fonts)
+        for source, path, tagged in jobs:
+            try:
+                pdf: Any = self._local.compiler.compile(source, root=self._root, timestamp=0, pdf_tags=tagged)
+            except typst.TypstError as error:
+                raise InputError(f"{self._exam}: {path.name} could not be set: {error.message}") from error
+            path.write_bytes(pdf)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ...templates.figure import Figure, Image
-from ..document.handout import LARGE_PRINT_POINTS, Handout, Section
+from ..document.handout import LARGE_PRINT_POINTS, USUAL_POINTS, Handout, Section
 from ..document.text import inline_text
 from ..document.tree import (
     Block,
@@ -30,10 +30,10 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.pict2e import to_pict2e
+from .breaks import stays_with_next
 from .images import saved
 from .latex_text import FOREIGN, latex_math, latex_text
 
-_USUAL_POINTS = 11
 _ROWS_PER_TABLE = 20
 """A table cannot break across pages, so a longer one is set as several."""
 _LONGEST_UNWRAPPED_CELL = 40
@@ -99,7 +99,7 @@ class LatexWriter:
         preamble = _preamble() + (_large_print() if handout.large_print else "")
         return (
             f"% !TEX program = {'xelatex' if FOREIGN in body else 'pdflatex'}\n"
-            f"\\documentclass[{_USUAL_POINTS}pt]{{article}}\n"
+            f"\\documentclass[{USUAL_POINTS}pt]{{article}}\n"
             f"\\usepackage[{handout.paper}paper,{_MARGINS}]{{geometry}}\n"
             f"{preamble}\n{_environment('document', body)}\n"
         )
@@ -112,23 +112,23 @@ class LatexWriter:
             for caption, _ in handout.fields
         ]
         fields.append(_call("Field", "0.18", "Paper code", _call("Code", handout.code)))
-        summary = " · ".join(filter(None, (handout.label, handout.summary)))
-        title = _call("Title", latex_text(handout.title), latex_text(summary))
+        title = _call("Title", latex_text(handout.title), latex_text(handout.subtitle))
         return title + "\n" + "\\hfill\n".join(fields) + "\\par\\smallskip"
 
     def _section(self, section: Section) -> str:
         details = map(latex_text, (section.heading, section.points, section.id, section.code))
-        pieces = [_call("Question", *details), self._blocks(section.wording)]
+        pieces = [_call("Question", *details), self._blocks([*section.wording, *section.choices])]
         if section.solution:
             pieces += [r"\Subheading{\color{right}Solution}", self._blocks(section.solution)]
-        if not section.answers:
+        if self.handout.is_solutions:
             return "\n\n".join(pieces)
         answers = "\n\n".join(self._block(answer, section.box_height) for answer in section.answers)
         wording = "\n\n".join(pieces)
         return _call("Task", section.reference, f"%\n{wording}", f"{section.space:g}cm", f"%\n{answers}")
 
     def _blocks(self, blocks: Blocks) -> str:
-        return "\n\n".join(map(self._block, blocks))
+        pieces = zip(map(self._block, blocks), stays_with_next(blocks), strict=True)
+        return "\n\n".join(_call("Kept", piece) if stays else piece for piece, stays in pieces)
 
     def _block(self, node: Block, box_height: float = 0) -> str:
         match node:
@@ -145,7 +145,7 @@ class LatexWriter:
                 return "\n".join(self._table(node, node.rows[at : at + _ROWS_PER_TABLE]) for at in starts)
             case Figure():
                 picture = to_pict2e(node, latex_text)
-                zoom = f"{LARGE_PRINT_POINTS / _USUAL_POINTS:.2f}"
+                zoom = f"{LARGE_PRINT_POINTS / USUAL_POINTS:.2f}"
                 return _call(
                     "Centred", _call("scalebox", zoom, picture) if self.handout.large_print else picture
                 )
@@ -232,7 +232,8 @@ class LatexWriter:
         return _call("Labelled", latex_text(box.label), field) if box.label else field
 
     def _boxes(self, node: Boxes, height: float) -> str:
-        first = node.rows[0]
+        first, keys = node.rows[0], [box.key for row in node.rows for box in row if box and box.key]
+        widths = "".join(_call("Widen", self._inlines(key)) for key in keys)
         match node.layout:
             case "open" | "wide":
                 return self._labelled(
@@ -242,14 +243,14 @@ class LatexWriter:
                 width = "11em" if len(first) == 1 else "6.4em"
                 return "\\hspace{0.6em}%\n".join(self._labelled(box, width) for box in first)
             case "map":
-                return _grid([[self._labelled(box, "5em") for box in row] for row in node.rows], "l")
+                return widths + _grid([[self._labelled(box, "5em") for box in row] for row in node.rows], "l")
             case "matrix":
                 header = ["", *(_call("Small", latex_text(name)) for name in node.part.columns)]
                 rows = [
                     [_call("Small", latex_text(name)), *(self._box(box, "6.4em") for box in row if box)]
                     for name, row in zip(node.part.rows, node.rows, strict=True)
                 ]
-                return _grid([header, *rows], "c")
+                return widths + _grid([header, *rows], "c")
 
     def _options(self, node: Options) -> str:
         empty, chosen = (

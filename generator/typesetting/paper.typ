@@ -20,13 +20,16 @@
 }
 
 #let paper(title, holder, code, size, points, body) = {
-  set document(title: title)
   set text(font: ("Libertinus Serif", (name: "New Computer Modern Math", covers: regex("[\u{2000}-\u{2bff}\u{1d400}-\u{1d7ff}]"))))
   set text(points, lang: "en", hyphenate: false, ligatures: false)
   set par(leading: 0.6em, spacing: 0.95em)
   set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: footer)
-  // Each is boxed, so that a name written from right to left does not swap places with the id.
-  [#metadata((holder: holder.map(box).join(" · "), code: code)) <owner>]
+  {
+    // In a scope of its own, so that a paper and its solutions have the same styles.
+    set document(title: title)
+    // Each is boxed, so that a name written from right to left does not swap places with the id.
+    [#metadata((holder: holder.map(box).join(" · "), code: code)) <owner>]
+  }
   body
 }
 
@@ -55,27 +58,34 @@
   },
 )
 
-// Each piece sticks to the next, so that they move to a new page as one.
-#let together(..pieces) = {
-  let pieces = pieces.pos()
-  for piece in pieces.slice(0, -1) { block(sticky: true, width: 100%, piece) }
-  pieces.last()
+#let kept(body) = block(sticky: true, width: 100%, body)
+#let asked(body) = block(sticky: true, breakable: false, width: 100%, body)
+
+// Each piece sticks to the next, so that they move to a new page as one. The room takes what the page has left.
+#let together(wording, space, choices, answers) = {
+  let before = wording + choices
+  let pieces = before + if space > 0pt { (block(height: space),) } + answers
+  for (place, piece) in pieces.enumerate(start: 1) {
+    if place < pieces.len() { kept(piece) } else { piece }
+    if space > 0pt and place == before.len() + 1 { v(2fr) }
+  }
 }
 
 // A question that may not fit. It gives up room to work to stay on one page, and is split only after that.
 // `opening` is what stands above it on its page if it is the first, which is not left there alone.
-#let long-question(opening, heading, wording, space, reference, answers) = context {
+#let long-question(opening, heading, wording, space, reference, choices, answers) = context {
   let full = page.height - 40mm
   let height(..pieces) = measure(pieces.pos().join(), width: page.width - 40mm).height
   let above = if height(opening) < full / 2 { opening }
   let wording = wording.map(block.with(width: 100%))
-  let boxes = answers.map(answer => answer())
-  let spare = full - height(above, heading, ..wording, block(height: 0pt), ..boxes) - 2pt
+  let (ticks, boxes) = (choices, answers).map(group => group.map(answer => answer()))
+  let spare = full - height(above, heading, ..wording, ..ticks, block(height: 0pt), ..boxes) - 2pt
   heading
   if spare >= 0pt {
-    together(..wording, block(height: calc.min(space, spare)), ..boxes)
+    together(wording, calc.min(space, spare), ticks, boxes)
   } else {
     wording.join()
+    for choice in choices { choice(reference: reference) }
     block(height: space)
     for answer in answers { answer(reference: reference) }
   }
@@ -84,6 +94,8 @@
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
 #let solution-heading = subheading(2, text(right-ink)[Solution])
 #let quoted(body) = block(inset: (left: 1em, y: 0.2em), stroke: (left: 1.5pt + luma(200)), body)
+#let flat = text.with(font: "New Computer Modern Math", weight: 450)
+#let flat-display(line) = align(center, block(inset: (y: 0.15em), flat(line)))
 #let boxed(body) = rect(stroke: 0.5pt, inset: 0.3em, math.equation(block: true, body))
 
 #let shrunk(body, factor) = if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) }
@@ -137,20 +149,25 @@
 #let wide-boxes(cells) = labelled(cells.first(), 100%, height: 3.6em)
 #let open-box(height) = field(none, 100%, height: height)
 
-#let matrix-field(key) = if key == none { field(none, 6.4em) } else {
-  grid.cell(stroke: 0.6pt + right-ink, fill: right-tint, inset: (x: 1.2em, y: 0.7em), key)
+// Keys in a grid fill their cells, so that they line up.
+#let grid-field(key, width) = if key == none { field(none, width) } else {
+  grid.cell(stroke: 0.6pt + right-ink, fill: right-tint, inset: (x: 1.2em, y: 0.7em), align: center + horizon, key)
 }
 
-#let matrix-boxes(rows, columns, keys) = fitted(grid(
+#let matrix-boxes(rows, columns, keys) = grid(
   columns: columns.len() + 1, gutter: 0.4em, align: center + horizon,
   [], ..columns.map(small),
-  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(matrix-field))).flatten(),
-))
+  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(key => grid-field(key, 6.4em)))).flatten(),
+)
 
-#let map-boxes(columns, cells) = fitted(grid(
-  columns: columns, gutter: 0.5em, align: bottom,
-  ..cells.map(cell => if cell == none { block(width: 5em, height: 2.2em, radius: 2pt, fill: luma(210)) } else { labelled(cell, 5em) }),
-))
+#let gap = grid.cell(fill: luma(225), inset: 0.6em, align: center + horizon, small[no answer])
+#let map-boxes(columns, cells) = grid(
+  columns: columns, column-gutter: 0.5em, row-gutter: (0.4em, 0.7em) * calc.quo(cells.len(), columns),
+  ..for row in cells.chunks(columns) {
+    row.map(cell => if cell != none { small(cell.first()) })
+    row.map(cell => if cell == none { gap } else { grid-field(cell.last(), 5em) })
+  },
+)
 
 #let options(single, options) = {
   let tick(chosen) = box(

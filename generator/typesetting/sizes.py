@@ -15,7 +15,7 @@ _POINTS_PER_CENTIMETRE = 28.4
 # The rest are in ems.
 _TITLE, _HEADING, _GAP = 8, 4.5, 1
 _LINE, _LEADING, _DISPLAYED, _TABLE_ROW = 1.3, 0.6, 2.6, 1.45
-_BOX_WIDTH, _BOX_HEIGHT, _LABEL = 7, 3, 1.4
+_BOX_WIDTH, _BOX_HEIGHT, _LABEL, _PADDING = 7, 3, 1.4, 3
 _LETTER, _SYMBOL, _AROUND_OPERATOR, _QUAD = 0.44, 0.65, 0.7, 2
 
 _TAG = re.compile("<[^>]*>")
@@ -23,20 +23,35 @@ _OPERATOR = re.compile("<mo[^>]*>[^(),.]")
 
 
 @lru_cache(maxsize=4096)
-def may_pass_a_line(math: Math, points: int) -> bool:
+def share_of_a_line(math: Math, points: int) -> float:
     def width(line: str) -> float:
         symbols, operators = len(_TAG.sub("", line)), len(_OPERATOR.findall(line))
         return symbols * _SYMBOL + operators * _AROUND_OPERATOR + line.count("<mspace") * _QUAD
 
-    return "matrix" in math.tex or max(map(width, math.mathml.split("</mtr>"))) * points > _LINE_POINTS
+    ems = inf if "matrix" in math.tex else max(map(width, math.mathml.split("</mtr>")))
+    return ems * points / _LINE_POINTS
+
+
+def grid_may_pass_a_line(node: Boxes, points: int) -> bool:
+    cells = [_width([box.label]) + _width(box.key or ()) for row in node.rows for box in row if box]
+    widest = max(*cells, *(_width([name]) for name in (*node.part.rows, *node.part.columns)), 0)
+    return (len(node.rows[0]) + 1) * max(widest + _PADDING, _BOX_WIDTH) * points > _LINE_POINTS
 
 
 def spare_centimetres(section: Section, points: int, instructions: Blocks | None) -> float:
     """Room to work that surely fits on its page. Given `instructions`, they and the title are too."""
-    blocks = (*(instructions or ()), *section.wording, *section.answers)
-    ems = _HEADING + sum(_GAP + _height(block, _LINE_POINTS / points) for block in blocks)
-    ems += 0 if instructions is None else _TITLE
+    blocks = (*(instructions or ()), *section.wording, *section.choices, *section.answers)
+    ems = _HEADING + _total_height(blocks, points) + (0 if instructions is None else _TITLE)
     return (_PAGE_POINTS - ems * points) / _POINTS_PER_CENTIMETRE
+
+
+def is_short(blocks: Blocks, points: int) -> bool:
+    """Whether they can move to the next page as one, and leave no great gap."""
+    return _total_height(blocks, points) * points < _PAGE_POINTS / 2
+
+
+def _total_height(blocks: Blocks, points: int) -> float:
+    return sum(_GAP + _height(block, _LINE_POINTS / points) for block in blocks)
 
 
 def _height(block: Block, line: float) -> float:

@@ -1,12 +1,13 @@
 """A handout as Typst source, for the functions in paper.typ. Users' text is written only as strings."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from ...templates.figure import Figure, Image
-from ..document.handout import LARGE_PRINT_POINTS, Handout, Section
+from ..document.handout import USUAL_POINTS, Handout, Section
 from ..document.text import inline_text
 from ..document.tree import (
     Answer,
@@ -31,11 +32,14 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.typst import string, to_typst
+from .breaks import stays_with_next
 from .images import saved
-from .sizes import may_pass_a_line, spare_centimetres
+from .sizes import grid_may_pass_a_line, is_short, share_of_a_line, spare_centimetres
 from .typst_math import typst_math
 
-_USUAL_POINTS = 11
+_BREAKS_AFTER = re.compile("<mo[^>]*>[^(),∗′]")
+_LONGEST_UNBROKEN = 0.8
+"""The share of a line beyond which math in a paragraph may break."""
 
 
 def _array(items: Iterable[str]) -> str:
@@ -52,43 +56,50 @@ class TypstWriter:
     root: Path
     """The folder that Typst reads: pictures are saved there."""
 
-    @property
-    def _points(self) -> int:
-        return LARGE_PRINT_POINTS if self.handout.large_print else _USUAL_POINTS
-
     def source(self) -> str:
         handout = self.handout
         fields = _array(_array(map(string, field)) for field in handout.fields)
-        summary = " · ".join(filter(None, (handout.label, handout.summary)))
         holder = _array(map(string, filter(None, (handout.name, handout.id, handout.label))))
-        front = f"front({string(handout.title)},{string(summary)},{fields},{string(handout.code)})"
+        front = f"front({string(handout.title)},{string(handout.subtitle)},{fields},{string(handout.code)})"
         instructions = self._blocks(handout.instructions)
         pieces = [
             'import "/paper.typ": *',
             f"show: paper.with({string(handout.title)},{holder},{string(handout.code)},"
-            f'"{"a4" if handout.paper == "a4" else "us-letter"}",{self._points}pt)',
+            f'"{"a4" if handout.paper == "a4" else "us-letter"}",{self.handout.points}pt)',
             f"{front};{self._blocks(handout.cover)};pagebreak()" if handout.cover else "",
             f"let opening = {instructions if handout.cover else _content([front, instructions])}",
             "opening",
             *(self._section(section, first=not place) for place, section in enumerate(handout.sections)),
+            "" if handout.is_solutions else "v(1fr)",
         ]
         # Evaluated code has no place in a file, so Typst can reuse what repeats between papers.
         return "#eval(" + string("\n".join(pieces)) + ")"
 
     def _section(self, section: Section, *, first: bool) -> str:
         details = ",".join(map(string, (section.heading, section.points, section.id, section.code)))
-        heading, wording = f"question({details})", list(map(self._block, section.wording))
-        if not section.answers:
+        heading, points = f"question({details})", self.handout.points
+        short = is_short(section.wording, points)
+        if self.handout.is_solutions:
+            wording = self._asked(section.wording) if short else self._blocks(section.wording)
             solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else ""
-            return f"{heading};{_content(wording)};{solution}"
+            return f"{heading};{wording};{solution}"
+        pieces = [self._asked(section.wording)] if short else list(map(self._block, section.wording))
+        choices, room = [self._answer(choice) for choice in section.choices], f"{section.space:g}cm"
         answers = [self._answer(answer, section.box_height) for answer in section.answers]
-        instructions = self.handout.instructions if first else None
-        if spare_centimetres(section, self._points, instructions) < section.space:
-            above, boxes = "opening" if first else "none", _array(f"answer.with({a})" for a in answers)
-            room, reference = f"{section.space:g}cm", string(section.reference)
-            return f"long-question({above},{heading},{_array(wording)},{room},{reference},{boxes})"
-        space = [f"block(height:{section.space:g}cm)"] if section.space else []
-        return f"{heading};together({','.join([*wording, *space, *(f'answer({a})' for a in answers)])})"
+        if spare_centimetres(section, points, self.handout.instructions if first else None) < section.space:
+            boxes = ",".join(_array(f"answer.with({a})" for a in group) for group in (choices, answers))
+            above, reference = "opening" if first else "none", string(section.reference)
+            return f"long-question({above},{heading},{_array(pieces)},{room},{reference},{boxes})"
+        boxes = ",".join(_array(f"answer({a})" for a in group) for group in (choices, answers))
+        return (
+            f"{heading};{pieces[0]};together((),{room},{boxes})"
+            if short
+            else f"{heading};together({_array(pieces)},{room},{boxes})"
+        )
+
+    def _asked(self, wording: Blocks) -> str:
+        """A paper and its solutions have the very same block, so Typst lays it out only once."""
+        return f"asked({_content(map(self._block, wording))})"
 
     def _answer(self, node: Answer, box_height: float = 0) -> str:
         """The arguments of `answer`."""
@@ -96,22 +107,24 @@ class TypstWriter:
         return f"{self._inlines(node.prompt)},{body}"
 
     def _blocks(self, blocks: Blocks) -> str:
-        return _content(map(self._block, blocks))
+        pieces = zip(map(self._block, blocks), stays_with_next(blocks), strict=True)
+        return _content(f"kept({piece})" if stays else piece for piece, stays in pieces)
 
     def _block(self, node: Block) -> str:
         match node:
             case Paragraph():
                 return f"par({self._inlines(node.content)})"
             case Math():
-                equation = f"$ {typst_math(node.mathml)} $"
-                return f"fitted({equation})" if may_pass_a_line(node, self._points) else equation
+                equation = typst_math(node.mathml)
+                return f"fitted({equation})" if share_of_a_line(node, self.handout.points) > 1 else equation
             case Boxes() | Options():
                 return f"answer({self._answer(node)})"
             case Tabular():
                 return self._table(node)
             case Figure():
-                size = f"{node.width:g}pt,{node.height:g}pt,{self._points / _USUAL_POINTS:g}"
-                return f"drawing({to_typst(node)},{size},{string(node.alt)})"
+                size = f"{node.width:g}pt,{node.height:g}pt,{self.handout.points / USUAL_POINTS:g}"
+                # Typst remembers what it has evaluated, and reading a figure's code is slow.
+                return f"drawing(eval({string(to_typst(node))}),{size},{string(node.alt)})"
             case Image():
                 return f"picture(image({string('/' + saved(node, self.root))},alt:{string(node.alt)}))"
             case Heading():
@@ -138,7 +151,10 @@ class TypstWriter:
             case str():
                 return string(node)
             case Math():
-                return f"${typst_math(node.mathml)}$"
+                math = typst_math(node.mathml)
+                could_break = len(node.tex) > 1 and (math[0] != "$" or _BREAKS_AFTER.search(node.mathml))
+                whole = could_break and share_of_a_line(node, self.handout.points) < _LONGEST_UNBROKEN
+                return f"box({math})" if whole else math
             case Styled():
                 return f"{'emph' if node.style == 'em' else 'strong'}({self._inlines(node.content)})"
             case Code():
@@ -161,13 +177,15 @@ class TypstWriter:
         boxes = [box for row in node.rows for box in row]
         if node.layout == "open":
             return f"open-box({height:g}cm)"
+        cells = _array(f"({string(box.label)},{self._key(box)})" if box else "none" for box in boxes)
         if node.layout == "matrix":
             names = f"{_array(map(string, node.part.rows))},{_array(map(string, node.part.columns))}"
-            return f"matrix-boxes({names},{_array(self._key(box) for box in boxes if box)})"
-        cells = _array(f"({string(box.label)},{self._key(box)})" if box else "none" for box in boxes)
-        if node.layout == "map":
-            return f"map-boxes({len(node.rows[0])},{cells})"
-        return f"{node.layout}-boxes({cells})"
+            grid = f"matrix-boxes({names},{_array(self._key(box) for box in boxes if box)})"
+        elif node.layout == "map":
+            grid = f"map-boxes({len(node.rows[0])},{cells})"
+        else:
+            return f"{node.layout}-boxes({cells})"
+        return f"fitted({grid})" if grid_may_pass_a_line(node, self.handout.points) else grid
 
     def _options(self, node: Options) -> str:
         options = _array(

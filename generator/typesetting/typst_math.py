@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, fromstring
 from ...templates.errors import InputError
 from ..document.mathml import INVISIBLE, PRIMES, accent_of, is_aligned
 from ..figures.typst import string
+from .flat_math import flat_text
 
 _OPENING, _CLOSING = frozenset("([{⟨⌊⌈|‖\u2063"), frozenset(")]}⟩⌋⌉|‖\u2063")
 _WIDE_ACCENTS = {"\u0332": "line", "\u0305": "line", "⏞": "brace", "⏟": "brace"}
@@ -18,11 +19,18 @@ _PLAIN_NUMBER = re.compile(r"\d+(\.\d+)?")
 
 @lru_cache(maxsize=4096)
 def typst_math(mathml: str) -> str:
-    """What goes between the dollar signs."""
+    """Code that sets it, on a line of its own if it is displayed."""
     math = fromstring(mathml)
-    if math.get("display") and len(math) == 1 and math[0].tag == "mtable" and is_aligned(math[0]):
-        return " \\ ".join("&".join(_row(list(cell)) for cell in row) for row in math[0])
-    return _row(list(math))
+    display = math.get("display")
+    if text := flat_text(math):
+        return f"{'flat-display' if display else 'flat'}({string(text)})"
+    if display and len(math) == 1 and math[0].tag == "mtable" and is_aligned(math[0]):
+        return "$ " + " \\ ".join("&".join(map(_cell, row)) for row in math[0]) + " $"
+    return f"$ {_row(list(math))} $" if display else f"${_row(list(math))}$"
+
+
+def _cell(cell: Element) -> str:
+    return string(text) if (text := flat_text(cell)) else _row(list(cell))
 
 
 def _row(children: list[Element]) -> str:

@@ -1,0 +1,20 @@
+"""Where a page may not break."""
+
+from ...templates.figure import Figure, Image
+from ..document.tree import Answer, Blocks, Math, Paragraph, Tabular
+
+_CLOSING_BLOCKS = 2
+
+
+def stays_with_next(blocks: Blocks) -> list[bool]:
+    """For each block. A lead-in stays with what it leads to, and a key with the end of its working."""
+    working = sum(not isinstance(block, Answer) for block in blocks)
+    closing = working - _CLOSING_BLOCKS if working < len(blocks) else len(blocks)
+    return [
+        following is not None
+        and (
+            place >= closing
+            or (isinstance(block, Paragraph) and isinstance(following, Math | Tabular | Figure | Image))
+        )
+        for place, (block, following) in enumerate(zip(blocks, (*blocks[1:], None), strict=False))
+    ]
