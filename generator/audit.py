@@ -13,7 +13,7 @@ from ..templates.marking import earned, mark
 from ..templates.rng import Rng
 from ..templates.values import hints
 from ..templates.variant import Variant
-from .dealing import Dealer, fingerprint, plain_key, solved
+from .dealing import Dealer, fingerprint, solved
 from .document.questions import question_blocks, solution_blocks
 from .document.text import to_text
 from .exam import Question
@@ -85,7 +85,7 @@ def audit_question(
             text = _text(variant, question)
             solution_blocks(variant)
             report.texts[text] += 1
-            report.keys[fingerprint(plain_key(variant))] += 1
+            report.keys[fingerprint(variant.plain_key)] += 1
             report.exemptions |= variant.problem.exemptions()
             report.faults.update(map(describe, broken_rules(variant, dealer.standard.shape)))
             _record_marks(report, variant)

@@ -15,7 +15,6 @@ from ..templates.authors import blaming_author
 from ..templates.errors import InputError
 from ..templates.problem import Problem
 from ..templates.rng import Rng
-from ..templates.values import plain
 from ..templates.variant import Variant
 from .exam import Question
 from .fairness import broken_rules, shape_of
@@ -45,17 +44,13 @@ def solved(problem: Problem, question: Question) -> Variant:
 
 
 def fingerprint(data: Mapping[str, Any]) -> str:
-    """Equal for equal parameters, or equal keys, whether fresh or read from the lock."""
-    return json.dumps(plain(data))
+    """Of plain parameters or a plain key, whether fresh or read from the lock."""
+    return json.dumps(data)
 
 
 def is_for_self_quiz(identity: str) -> bool:
     """One variant in eight is set aside, so that the self-quiz needs no lock to stay clear of every exam."""
     return zlib.crc32(identity.encode()) % 8 == 0
-
-
-def plain_key(variant: Variant) -> dict[str, Any]:
-    return {name: plain(part.nested(variant.key[name])) for name, part in variant.parts.items()}
 
 
 @dataclass(frozen=True)
@@ -89,7 +84,7 @@ def _candidates(question: Question) -> Iterator[Variant]:
     rng, seen = Rng("standard"), set[str]()
     for _ in range(_PROBE_DRAWS):
         problem = draw_problem(question, rng)
-        if (identity := fingerprint(problem.params)) not in seen:
+        if (identity := fingerprint(problem.plain_params)) not in seen:
             seen.add(identity)
             yield solved(problem, question)
 
@@ -144,7 +139,7 @@ class Dealer:
     def deal_unused(self, rng: Rng) -> Variant | None:
         variant = None
         for variant in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
-            if not self._is_common(fingerprint(plain_key(variant))):
+            if not self._is_common(fingerprint(variant.plain_key)):
                 break
         if variant is None:
             self._times_run_out += 1
@@ -155,7 +150,7 @@ class Dealer:
         patience = _PATIENCE_WHEN_EXHAUSTED if self._times_run_out > 1 else _PATIENCE
         for _ in range(_DRAWS_PER_DEAL):
             problem = draw_problem(self.question, rng)
-            identity = fingerprint(problem.params)
+            identity = fingerprint(problem.plain_params)
             barred = not self._times_run_out and is_for_self_quiz(identity) != self._self_quiz
             if barred and identity not in self._other_side:
                 self._other_side.add(identity)
@@ -187,6 +182,6 @@ class Dealer:
         return solved(question.template(pinned, question.conventions, rng, question.home), question)
 
     def _counted(self, variant: Variant) -> Variant:
-        self.uses[fingerprint(variant.problem.params)] += 1
-        self.key_uses[fingerprint(plain_key(variant))] += 1
+        self.uses[fingerprint(variant.problem.plain_params)] += 1
+        self.key_uses[fingerprint(variant.plain_key)] += 1
         return variant

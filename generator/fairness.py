@@ -7,7 +7,7 @@ from collections.abc import Container, Hashable, Iterator
 from fractions import Fraction
 
 from ..templates.marking import earned
-from ..templates.rounding import ends_within, rounded
+from ..templates.rounding import ends_within, rounded, unit
 from ..templates.variant import Sheet, Variant
 
 MAX_DECIMALS = 3
@@ -88,8 +88,9 @@ def dependent_steps(variant: Variant) -> int:
 def _honest_work_passes(variant: Variant) -> bool:
     """Without widening the tolerance, and without follow-through, which an LMS's own marking lacks."""
     # Rounding the final answer alone can cost half a unit, whatever the numbers are.
-    unavoidable = Fraction(1, 2 * 10**variant.decimals)
-    return variant.tolerance <= max(variant.asked_tolerance, unavoidable) and all(
+    tolerance = variant.tolerance
+    fits = tolerance == variant.asked_tolerance or 2 * tolerance <= unit(variant.decimals)
+    return fits and all(
         variant.graders[name].accepts(right, cell)
         for sheet in variant.honest_sheets
         for name, cells in sheet.items()
@@ -103,7 +104,7 @@ def loses_marks(variant: Variant, sheet: Sheet) -> bool:
     # Nothing earlier can excuse the first step that departs from the key, so it usually settles the matter.
     for name, position in variant.step_places.values():
         right, cell = variant.key[name][position], sheet[name][position]
-        if cell != right:
+        if cell is not right and cell != right:
             accepts = variant.graders[name].accepts
             if isinstance(cell, Fraction) and not (
                 accepts(right, cell) or accepts(right, rounded(cell, variant.decimals))

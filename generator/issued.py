@@ -8,9 +8,8 @@ from ..templates.catalog import find_template
 from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError, located
 from ..templates.rng import Rng
-from ..templates.values import plain
 from ..templates.variant import Variant
-from .dealing import plain_key, solved
+from .dealing import solved
 from .exam import Exam, Question
 from .lock import IssuedPaper, IssuedVariant, Lock, read_lock
 from .papers import Item, Paper
@@ -42,10 +41,10 @@ class Issued:
             self.lock.recipes[question.id].edition,
             problem.name,
             problem.version,
-            plain(problem.params),
+            problem.plain_params,
             vars(problem.conventions),
             variant.decimals,
-            plain_key(variant),
+            variant.plain_key,
             sorted(waived),
         )
 
@@ -90,7 +89,7 @@ class Issued:
             return variant
 
     def _check_key(self, code: str, record: IssuedVariant, variant: Variant) -> None:
-        today = plain_key(variant)
+        today = variant.plain_key
         if today == record.key or _same_formulas(variant, today, dict(record.key)):
             return
         if not self._rekey:
@@ -100,7 +99,7 @@ class Issued:
             )
         problem = variant.problem
         self.lock.variants[code] = replace(
-            record, key=today, version=problem.version, params=plain(problem.params)
+            record, key=today, version=problem.version, params=problem.plain_params
         )
         self.rekeyed.append(code)
 

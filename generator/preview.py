@@ -11,7 +11,7 @@ from ..templates.courses import course_conventions
 from ..templates.rng import Rng
 from ..templates.values import plain
 from .codes import new_code
-from .dealing import Dealer, plain_key
+from .dealing import Dealer
 from .exam import Question
 from .papers import Item
 
@@ -45,10 +45,10 @@ def as_json(item: Item) -> str:
             "key": key,
             "tolerance": plain(variant.tolerance if part.numeric else 0),
         }
-        for (name, part), key in zip(variant.parts.items(), plain_key(variant).values(), strict=True)
+        for (name, part), key in zip(variant.parts.items(), variant.plain_key.values(), strict=True)
     ]
     problem = variant.problem
-    record = {"template": problem.name, "code": item.code, "params": plain(problem.params), "parts": parts}
+    record = {"template": problem.name, "code": item.code, "params": problem.plain_params, "parts": parts}
     return json.dumps(
         record | {"decimals": plain(variant.decimals), "conventions": vars(problem.conventions)}
     )

@@ -20,7 +20,7 @@ class EpsilonGreedy(NamedTuple):
 def greedy_actions(q: Mapping[str, Fraction]) -> tuple[str, ...]:
     """Every action of the highest value."""
     highest = max(q.values())
-    return tuple(action for action, value in q.items() if value == highest)
+    return tuple([action for action, value in q.items() if value is highest or value == highest])
 
 
 def epsilon_greedy(
@@ -33,7 +33,8 @@ def epsilon_greedy(
         raise SolverError("every action is greedy, so there is no other action to explore")
     explore_share = carry(epsilon / len(explored))
     greedy_share = carry((1 - epsilon) / len(best))
-    for_best = greedy_share + explore_share if explore_greedy else greedy_share
     # Equal actions are not steps from one another, so these sums are not carried.
-    probabilities = {action: Fraction(for_best if action in best else explore_share) for action in q}
+    for_best = greedy_share + (explore_share if explore_greedy else 0)
+    for_others = Fraction(explore_share)
+    probabilities = {action: for_best if action in best else for_others for action in q}
     return EpsilonGreedy(best, explored, explore_share, greedy_share, probabilities)

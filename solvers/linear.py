@@ -1,7 +1,7 @@
 """Exact linear algebra on integers, which costs far less than reducing a fraction after every operation."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm
@@ -19,8 +19,8 @@ class Equation(NamedTuple):
     successors: dict[str, Fraction]
 
 
-def dot(pairs: Iterable[tuple[Fraction | int, Fraction]]) -> Fraction:
-    """Σ a·b."""
+def dot(pairs: Iterable[tuple[Fraction | int, Fraction]], over: int = 1) -> Fraction:
+    """Σ a·b, divided by `over`."""
     top, bottom = 0, 1
     for a, b in pairs:
         (a_top, a_bottom), (b_top, b_bottom) = a.as_integer_ratio(), b.as_integer_ratio()
@@ -28,6 +28,25 @@ def dot(pairs: Iterable[tuple[Fraction | int, Fraction]]) -> Fraction:
         shared = gcd(bottom, term_bottom)
         top = top * (term_bottom // shared) + a_top * b_top * (bottom // shared)
         bottom *= term_bottom // shared
+    return Fraction(top, bottom * over)
+
+
+def plus_product(start: Fraction, a: Fraction, b: Fraction) -> Fraction:
+    """start + a·b."""
+    b_top, b_bottom = b.as_integer_ratio()
+    if not b_top:
+        return start
+    (top, bottom), (a_top, a_bottom) = start.as_integer_ratio(), a.as_integer_ratio()
+    return Fraction(top * a_bottom * b_bottom + a_top * b_top * bottom, bottom * a_bottom * b_bottom)
+
+
+def power_series(coefficients: Sequence[Fraction], x: Fraction) -> Fraction:
+    """Σ coefficients[t]·x^t, by Horner's rule."""
+    x_top, x_bottom = x.as_integer_ratio()
+    top, bottom = 0, 1
+    for coefficient in reversed(coefficients):
+        c_top, c_bottom = coefficient.as_integer_ratio()
+        top, bottom = c_top * x_bottom * bottom + x_top * top * c_bottom, c_bottom * x_bottom * bottom
     return Fraction(top, bottom)
 
 
@@ -53,7 +72,7 @@ def solve(equations: Mapping[str, Equation], discount: Fraction) -> dict[str, Fr
     known: dict[str | None, Fraction] = {None: ONE}
     for state, row in reversed(eliminated):
         own = row.pop(state)
-        known[state] = dot((weight, known[s]) for s, weight in row.items()) / -own
+        known[state] = dot([(weight, known[s]) for s, weight in row.items()], over=-own)
     return {state: known[state] for state in equations}
 
 

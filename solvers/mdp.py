@@ -98,8 +98,9 @@ class MDP:
                 raise SolverError(
                     f"the policy takes {action!r} in state {state!r}, whose actions are {legal}"
                 )
-        if not isinstance(choice, str):
-            _check_distribution(list(chances.values()), f"the policy in state {state!r}")
+        if isinstance(choice, str):
+            return {choice: ONE}
+        _check_distribution(list(chances.values()), f"the policy in state {state!r}")
         return {action: fraction(p) for action, p in chances.items() if p}
 
 

@@ -13,7 +13,7 @@ from . import undiscounted
 from .carry import Carry, exact
 from .epsilon_greedy import greedy_actions
 from .errors import SolverError
-from .linear import ZERO, Equation, dot, solve
+from .linear import ZERO, Equation, dot, plus_product, solve
 from .mdp import MDP, Effect, Policy
 
 Values = dict[str, Fraction]
@@ -89,9 +89,9 @@ def first_actions(best: BestActions) -> dict[str, str]:
 def backup(mdp: MDP, state: str, action: str, v: Mapping[str, Fraction], carry: Carry = exact) -> Backup:
     """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s'), with its working. Carries Q(s, a)."""
     reward, outcomes = mdp.effects[state][action]
-    terms = tuple(Term(*o, ZERO if o.next in mdp.terminal else v[o.next]) for o in outcomes)
+    terms = tuple([Term(*o, ZERO if o.next in mdp.terminal else v[o.next]) for o in outcomes])
     expected = terms[0].value if len(terms) == 1 else dot((t.probability, t.value) for t in terms)
-    return Backup(state, action, reward, terms, expected, carry(reward + mdp.discount * expected))
+    return Backup(state, action, reward, terms, expected, carry(plus_product(reward, mdp.discount, expected)))
 
 
 def backups(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> dict[str, dict[str, Backup]]:
@@ -101,13 +101,13 @@ def backups(mdp: MDP, v: Mapping[str, Fraction], carry: Carry = exact) -> dict[s
 
 def q_values(mdp: MDP, v: Mapping[str, Fraction]) -> QValues:
     """Q(s, a) = R(s, a) + γ Σ T(s, a, s') V(s')."""
-    later = {s: mdp.discount * v[s] for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
+    later = {s: v[s] for s in mdp.effects} | dict.fromkeys(mdp.terminal, ZERO)
 
     def q(effect: Effect) -> Fraction:
         reward, outcomes = effect
         if len(outcomes) == 1:
-            return reward + later[outcomes[0].next]
-        return dot([(1, reward), *[(o.probability, later[o.next]) for o in outcomes]])
+            return plus_product(reward, mdp.discount, later[outcomes[0].next])
+        return plus_product(reward, mdp.discount, dot([(o.probability, later[o.next]) for o in outcomes]))
 
     return {s: {a: q(effect) for a, effect in row.items()} for s, row in mdp.effects.items()}
 

@@ -79,17 +79,20 @@ def learn_q(
     for state, allowed in (legal or {}).items():
         q[state] = {action: q[state][action] for action in allowed}
     looked_up = q.copy() if frozen_targets else q
-    visits: defaultdict[tuple[str, str], int] = defaultdict(int)
+    earlier_visits: dict[tuple[str, str], int] = {}
     updates: list[Update] = []
     for position, transition in enumerate(log):
         state, action, reward, next_state = transition
-        alpha = step_size(visits[state, action]) if callable(step_size) else step_size
+        if callable(step_size):
+            count = earlier_visits.get((state, action), 0)
+            alpha, earlier_visits[state, action] = step_size(count), count + 1
+        else:
+            alpha = step_size
         next_values = {} if next_state in terminal else looked_up[next_state]
         future = future_of(position, next_values) if next_values else ZERO
         target = reward + discount * future if future else reward
-        old = q[state][action]
-        new = carry(old + alpha * (target - old) if old else alpha * target)
-        q[state] = {**q[state], action: new}  # a new row, so earlier updates keep the one they saw
-        visits[state, action] += 1
+        row = q[state] = q[state].copy()  # so that earlier updates keep the row they saw
+        old = row[action]
+        new = row[action] = carry(old + alpha * (target - old) if old else alpha * target)
         updates.append(Update(transition, alpha, old, next_values, future, target, new))
     return Trace(updates, q)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .carry import Carry, exact
 from .errors import SolverError
-from .linear import ONE, ZERO
+from .linear import ONE, ZERO, power_series
 from .polynomials import polynomial_text, sum_text
 
 
@@ -33,12 +33,26 @@ def discounted_return(
     terms = [Term(t, reward, carry(carry(discount**t) * reward)) for t, reward in enumerate(rewards)]
     cycle = forever = tail = ZERO
     if repeat:
-        if discount >= 1:
-            raise SolverError("rewards that go on for ever need a discount below 1")
-        cycle = carry(discounted_return(repeat, discount).value)
-        forever = carry(cycle / (1 - discount ** len(repeat)))
+        cycle = carry(power_series(repeat, discount))
+        forever = carry(_for_ever(cycle, len(repeat), discount))
         tail = carry(carry(discount ** len(rewards)) * forever)
     return Return(terms, cycle, forever, tail, carry(sum((term.value for term in terms), tail)))
+
+
+def return_value(
+    rewards: Sequence[Fraction], discount: Fraction, repeat: Sequence[Fraction] = ()
+) -> Fraction:
+    """`discounted_return` without the working."""
+    rest = [_for_ever(power_series(repeat, discount), len(repeat), discount)] if repeat else []
+    return power_series([*rewards, *rest], discount)
+
+
+def _for_ever(cycle: Fraction, length: int, discount: Fraction) -> Fraction:
+    """The worth of all passes through a cycle, given that of one."""
+    top, bottom = discount.as_integer_ratio()
+    if top >= bottom:
+        raise SolverError("rewards that go on for ever need a discount below 1")
+    return cycle * Fraction(bottom**length, bottom**length - top**length)
 
 
 def returns_to_go(rewards: Sequence[Fraction], discount: Fraction, carry: Carry = exact) -> list[Fraction]:

@@ -7,6 +7,7 @@ from itertools import chain, count
 from typing import Literal
 
 from ..graders import Cell, Unreadable
+from ..solvers.linear import dot
 from .parts import Part
 from .variant import ZERO, Sheet, Variant
 
@@ -65,14 +66,12 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> Marks:
         allowed = (variant.marking.mistake_credit.get(mistake.name, ZERO) for mistake in mistakes)
         credit = max(marks[name].credit, *allowed)
         marks[name] = replace(marks[name], mistakes=mistakes, credit=credit, status=_status(credit))
-    return Marks(marks, sum((variant.shares[name] * part.credit for name, part in marks.items()), ZERO))
+    return Marks(marks, dot([(variant.shares[name], part.credit) for name, part in marks.items()]))
 
 
 def earned(variant: Variant, given: Given) -> Fraction:
     """The share of the question that these cells earn, before any credit for a named mistake."""
-    return sum(
-        (variant.shares[name] * _credit(row) for name, row in judge(variant, given).items() if row), ZERO
-    )
+    return dot([(variant.shares[name], _credit(row)) for name, row in judge(variant, given).items() if row])
 
 
 def judge(variant: Variant, given: Given) -> dict[str, list[Outcome]]:

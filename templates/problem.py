@@ -17,7 +17,7 @@ from .courses import Conventions
 from .errors import located, unknown
 from .parts import Part
 from .rng import Rng
-from .values import hints, parse
+from .values import Reader, hints, plain, reader
 
 T = TypeVar("T")
 
@@ -63,9 +63,13 @@ class Parameter(Generic[T]):
         """What is drawn from by default; empty when a method draws it."""
         return tuple(self.parse(option) for option in self._options)
 
+    @cached_property
+    def _read(self) -> Reader:
+        return reader(self.kind)
+
     def parse(self, data: Any) -> T:
         with located(self.name):
-            return parse(self.kind, data)
+            return self._read(data)
 
     @overload
     def __get__(self, problem: None, owner: type) -> Self: ...
@@ -164,6 +168,11 @@ class Problem:
     @classmethod
     def parse_params(cls, data: Mapping[str, Any]) -> dict[str, Any]:
         return {name: cls.parameter(name).parse(value) for name, value in data.items()}
+
+    @cached_property
+    def plain_params(self) -> dict[str, Any]:
+        """As the lock has them."""
+        return plain(self.params)
 
     @cached_property
     def solution(self) -> Solution:

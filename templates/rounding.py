@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from math import ceil
 
 from ..solvers.carry import Carry
 
 
+@cache
+def unit(decimals: int) -> Fraction:
+    """One in the last of these decimal places."""
+    return Fraction(1, 10**decimals)
+
+
 def rounded(value: Fraction, decimals: int) -> Fraction:
     """Halves go away from zero. A value that is already short enough is returned itself."""
-    scale, denominator = 10**decimals, value.denominator
+    scale, (numerator, denominator) = 10**decimals, value.as_integer_ratio()
     if scale % denominator == 0:
         return value
-    units = (2 * abs(value.numerator) * scale + denominator) // (2 * denominator)
-    return Fraction(units if value.numerator > 0 else -units, scale)
+    units = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
+    return Fraction(units if numerator > 0 else -units, scale)
 
 
 def roundings(value: Fraction, decimals: int) -> list[Fraction]:

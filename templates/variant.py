@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import cycle, islice
+from typing import Any
 
 from ..graders import Cell, Grader
 from .parts import Cells, exactly
 from .problem import Answers, Mistake, Problem
-from .rounding import honest_carries, round_up, rounded
+from .rounding import honest_carries, round_up, rounded, unit
+from .values import plain
 
 Sheet = Mapping[str, Cells]
 """Part name → its cells."""
@@ -56,6 +58,11 @@ class Variant:
         return self.steps[-1]
 
     @cached_property
+    def plain_key(self) -> dict[str, Any]:
+        """As the lock has it."""
+        return {name: plain(part.nested(self.key[name])) for name, part in self.parts.items()}
+
+    @cached_property
     def step_places(self) -> dict[int, Place]:
         """Step number → the first cell that asks for that step's value, in the order of the steps."""
         first_place: dict[int, Place] = {}
@@ -89,7 +96,7 @@ class Variant:
     @property
     def asked_tolerance(self) -> Fraction:
         chosen = self.marking.tolerance
-        return Fraction(1, 10**self.decimals) if chosen is None else chosen
+        return unit(self.decimals) if chosen is None else chosen
 
     @cached_property
     def tolerance(self) -> Fraction:
@@ -101,8 +108,8 @@ class Variant:
             for cell, right in zip(cells, self.key[name], strict=True)
             if isinstance(cell, Fraction) and isinstance(right, Fraction) and cell is not right
         )
-        worst, asked = max(errors, default=ZERO), self.asked_tolerance
-        return asked if worst <= asked else round_up(worst, self.decimals + 1)
+        worst, asked = max(errors, default=None), self.asked_tolerance
+        return asked if worst is None or worst <= asked else round_up(worst, self.decimals + 1)
 
     def margin(self, key: Fraction) -> Fraction:
         """How far from this cell of the key an answer may be."""

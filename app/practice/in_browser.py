@@ -10,7 +10,6 @@ from ...templates.errors import InputError
 from ...templates.marking import mark
 from ...templates.problem import Problem
 from ...templates.rng import Rng
-from ...templates.values import plain
 from ...templates.variant import Variant
 from .checking import CALLS
 from .demos import DEMOS
@@ -22,7 +21,7 @@ OWN_TEMPLATES = "own-templates"
 def record_of(variant: Variant) -> str:
     """All that is needed to make the variant again without drawing and vetting it."""
     problem = variant.problem
-    return json.dumps([problem.name, plain(problem.params), vars(problem.conventions)])
+    return json.dumps([problem.name, problem.plain_params, vars(problem.conventions)])
 
 
 def respond(call: str, record: str, request: str) -> str:

@@ -140,7 +140,7 @@ def _setting(exam: str | Path | None, course: str | None) -> tuple[Path, dict[st
 
 def _has_few_questions(template: type[Problem], home: Path) -> bool:
     question, rng = Question(template.name, template, home=home), Rng("self-quiz survey")
-    drawn = {fingerprint(draw_problem(question, rng).params) for _ in range(50 * FEWEST_QUESTIONS)}
+    drawn = {fingerprint(draw_problem(question, rng).plain_params) for _ in range(50 * FEWEST_QUESTIONS)}
     return sum(map(is_for_self_quiz, drawn)) < FEWEST_QUESTIONS
 
 

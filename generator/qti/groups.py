@@ -59,5 +59,5 @@ def _picking(count: int, members: Mapping[str, Sequence[Item]]) -> Iterator[Grou
 def _distinct(items: Sequence[Item]) -> list[Item]:
     firsts: dict[str, Item] = {}
     for item in items:
-        firsts.setdefault(fingerprint(item.variant.problem.params), item)
+        firsts.setdefault(fingerprint(item.variant.problem.plain_params), item)
     return list(firsts.values())

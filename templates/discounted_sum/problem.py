@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from ...solvers.returns import discounted_return, return_formula
+from ...solvers.returns import discounted_return, return_formula, return_value
 from .. import (
     Answers,
     Between,
@@ -96,9 +96,8 @@ class DiscountedSum(Problem):
         if self.discount is None:
             symbol = self.conventions.discount_symbol
             return {"return": " + ".join(return_formula(first, repeat, symbol) for first, repeat in streams)}
-        return {
-            "return": sum(discounted_return(first, self.discount, repeat).value for first, repeat in streams)
-        }
+        value, *others = [return_value(first, self.discount, repeat) for first, repeat in streams]
+        return {"return": sum(others, value)}
 
     def decimals(self) -> int:
         # Enough that a student who rounds a power of the discount to the places asked loses nothing.

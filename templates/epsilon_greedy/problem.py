@@ -3,6 +3,7 @@ from functools import cached_property
 from typing import Annotated, Literal
 
 from ...solvers.epsilon_greedy import epsilon_greedy, greedy_actions
+from ...solvers.linear import ZERO
 from .. import (
     Answers,
     Between,
@@ -76,9 +77,10 @@ class EpsilonGreedy(Problem):
         return list(self.q.values())
 
     def lazy_guesses(self) -> dict[str, Answers]:
+        uniform, greedy = Fraction(1, len(self.q)), Fraction(1, len(self.best))
         return {
-            "uniform": self._policy(Fraction(1), "all"),
-            "always-greedy": self._policy(Fraction(0), "all"),
+            "uniform": {"probabilities": [uniform] * len(self.q)},
+            "always-greedy": {"probabilities": [greedy if a in self.best else ZERO for a in self.q]},
         }
 
     @mistake(

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from ...solvers.mdp import MDP
-from ...solvers.planning import Backup, backup, backups, optimal, optimal_sweeps, policy_values, q_values
+from ...solvers.planning import Backup, backup, backups, optimal, policy_values, q_values
 from .. import (
     Answers,
     Carry,
@@ -126,8 +126,8 @@ class MoveStay(Problem):
 
     @mistake("You left out the immediate reward. Q(s, a) is that reward plus γ times the next state's value.")
     def reward_left_out(self) -> Answers:
-        v = self._optimum[1]
-        return {"q": [[self.discount * v[_next(s, a)] for a in ACTIONS] for s in STATES]}
+        later = {state: self.discount * value for state, value in self._optimum[1].items()}
+        return {"q": [[later[_next(s, a)] for a in ACTIONS] for s in STATES]}
 
     @mistake("You discounted the first reward too. Only what comes after it is multiplied by γ.")
     def first_reward_discounted(self) -> Answers:
@@ -135,7 +135,7 @@ class MoveStay(Problem):
 
     @mistake("These are the values after two steps. Q* counts every step to come, so solve for the limit.")
     def unconverged(self) -> Answers:
-        return _matrix(optimal_sweeps(self.mdp, 2)[-1].q)
+        return _matrix(q_values(self.mdp, {s: max(self.rewards[s].values()) for s in STATES}))
 
     @mistake("You repeated the same action for ever. Q*(s, a) takes a once and acts optimally after that.")
     def action_repeated(self) -> Answers:

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from ...solvers.q_learning import QTable, Transition
 from .. import Between, InputError, Reward, Rng, Table, drawn, option
 from ..logs import check_log_names, log_table, q_table, states_in
+from ..names import check_actions
 from .updates import UpdateProblem
 from .walks import draw_log, draw_log_for_full_steps
 
@@ -59,8 +60,7 @@ class LogProblem(UpdateProblem):
 
     def check(self) -> None:
         check_log_names(self.log, [*self.terminal, *self.initial])
-        if len(set(self.actions)) < len(self.actions):
-            raise InputError("actions: one is listed twice")
+        check_actions(self.actions)
         if strange := sorted(set(self.actions_named(self.log, self.initial)) - set(self.actions)):
             raise InputError(
                 f"the action {strange[0]!r} is not among the actions ({', '.join(self.actions)})"

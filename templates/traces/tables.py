@@ -73,12 +73,12 @@ class TableProblem(LogProblem):
 
     @mistake("You dropped the minus sign of a negative reward.")
     def sign_slip(self) -> Answers | None:
-        log = [row._replace(reward=abs(row.reward)) for row in self.log]
-        return self.answers_with(log=log) if min(self.reward_values()) < 0 else None
+        log = tuple(row._replace(reward=-row.reward) if row.reward.numerator < 0 else row for row in self.log)
+        return None if log == self.log else self.answers_with(log=log)
 
     @mistake("These are the entries before each update. The question asks for them after it.")
     def wrong_entry(self) -> Answers | None:
-        before = [update.old for update in self.learn().updates]
+        before = [update.old for update in self.solution.steps.updates]
         return None if self.ask == "table" else {"updates": before}
 
     @mistake(PAST_TERMINAL)

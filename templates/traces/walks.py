@@ -6,6 +6,7 @@ still vets the one that is returned.
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeVar
 
 from ...solvers.q_learning import Transition
@@ -21,7 +22,7 @@ _SCREENING_TRIES = 500
 
 def draw_log(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
     """A connected walk. With a terminal state, one episode ends midway and another starts."""
-    return screened(lambda: walk(rng, length, STATES, actions, terminal), _builds_up)
+    return screened(lambda: walk(rng, length, STATES, actions, terminal), _is_worth_tracing)
 
 
 def draw_log_for_full_steps(rng: Rng, length: int, actions: Sequence[str], terminal: Sequence[str]) -> Log:
@@ -67,6 +68,21 @@ def is_short_chain(updates: Iterable[tuple[Hashable, Hashable]], first_decimals:
             return False
         decimals[written] = places
     return looks_at_an_update and balance >= 0
+
+
+def _is_worth_tracing(log: Log) -> bool:
+    return _builds_up(log) and _passes_over_a_better_action(log)
+
+
+def _passes_over_a_better_action(log: Log) -> bool:
+    """Whether SARSA's target differs somewhere, going by the signs of the rewards seen so far."""
+    signs: dict[str, dict[str, int]] = {}
+    for row, following in pairwise(log):
+        ahead = signs.get(row.next_state, {})
+        if ahead and ahead.get(following.action, 0) < max(0, *ahead.values()):
+            return True
+        signs.setdefault(row.state, {})[row.action] = 1 if row.reward.numerator > 0 else -1
+    return False
 
 
 def _builds_up(log: Log) -> bool:

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from bellmark import classroom
-from bellmark.generator.dealing import plain_key
 from bellmark.generator.exam_file import load_exam
 from bellmark.generator.issued import Issued
 from bellmark.generator.lock import read_lock
@@ -21,7 +20,7 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 DRAWS = {
     "move-stay": "ed19b44e9b77d120",
-    "q-learning-trace": "d8554f0591ccfc92",
+    "q-learning-trace": "77c9ff554d989b30",
     "discounted-sum": "a30b2efedcba5c4e",
     "epsilon-greedy": "6fce948975bbbbe1",
 }
@@ -48,7 +47,7 @@ def test_a_lock_and_review_file_of_format_1_are_graded(old):
 def test_every_variant_in_a_lock_of_format_1_has_its_key(old):
     lock = read_lock(old / "exam.lock")
     issued = Issued(load_exam(old), lock)
-    assert {code: plain_key(issued.item(code).variant) for code in lock.variants} == {
+    assert {code: issued.item(code).variant.plain_key for code in lock.variants} == {
         code: variant.key for code, variant in lock.variants.items()
     }
     assert {paper.issue for paper in lock.papers.values()} == {"1", "2", "makeup"}

@@ -6,13 +6,11 @@ from fractions import Fraction
 import pytest
 
 from bellmark.generator.audit import audit_question
-from bellmark.generator.dealing import plain_key
 from bellmark.generator.preview import sample_question
 from bellmark.templates.catalog import find_template, template_names
 from bellmark.templates.courses import COURSES
 from bellmark.templates.marking import mark
 from bellmark.templates.rng import Rng
-from bellmark.templates.values import plain
 from bellmark.templates.variant import Variant
 from support.templates import FORMS, variants
 
@@ -30,10 +28,10 @@ def test_a_variant_survives_json(form):
     name, pins = FORMS[form]
     for variant in variants(name, 3, pins):
         problem = variant.problem
-        params = problem.parse_params(json.loads(json.dumps(plain(problem.params))))
+        params = problem.parse_params(json.loads(json.dumps(problem.plain_params)))
         again = Variant(type(problem)(params, problem.conventions, Rng()))
         assert again.problem.params == problem.params
-        assert plain_key(again) == plain_key(variant)
+        assert again.plain_key == variant.plain_key
         assert again.parts == variant.parts
 
 
