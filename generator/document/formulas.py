@@ -10,7 +10,7 @@ from ...templates.markup import Markdown, Tex
 from .math import escaped, formula, portable
 from .numbers import Numeral, Related
 from .skeleton import MathHole, OpenMath
-from .tree import Math
+from .tree import Math, Tabular
 
 _Position = Literal["start", "argument", "after-digit", "after-term"]
 
@@ -26,9 +26,16 @@ _FINAL_EQUALS = re.compile(r"(?:(?<![:<>])=|\\approx)\s*$")
 
 
 def filled(math: OpenMath, values: Sequence[object]) -> Math:
+    own = [values[hole.number] for hole in math.holes]
+    if Tabular in map(type, own):
+        raise InputError("a Table cannot stand inside math")
+    return _filled(math, *own)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _filled(math: OpenMath, *values: object) -> Math:
     tex = before = math.opening
-    for hole in math.holes:
-        value = values[hole.number]
+    for hole, value in zip(math.holes, values, strict=True):
         if isinstance(value, Related):
             tex, inserted = _FINAL_EQUALS.sub("", tex), value.tex + " "
         elif isinstance(value, Numeral) and not hole.in_text:

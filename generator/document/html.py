@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 
 from ...templates.figure import Figure, Image
@@ -34,10 +35,12 @@ from .tree import (
 )
 
 _LONG_OPTION = 24
+_escaped = lru_cache(maxsize=4096)(escape)
+_svg = lru_cache(maxsize=64)(to_svg)
 
 
 class HtmlWriter:
-    """Writes for `page.css`. Subclass it to replace `math`, `picture`, `answer`, `box` or `tick`."""
+    """Writes for `page.css`. Subclass it to replace `text`, `math`, `picture`, `answer`, `box` or `tick`."""
 
     heading_level = 2
     """That of the heading above the fragment."""
@@ -46,14 +49,17 @@ class HtmlWriter:
         return "\n".join([self.block(block) for block in blocks])
 
     def inlines(self, inlines: Inlines) -> str:
-        return "".join([escape(node, False) if type(node) is str else self.inline(node) for node in inlines])
+        return "".join([self.text(node) if type(node) is str else self.inline(node) for node in inlines])
+
+    def text(self, text: str) -> str:
+        return _escaped(text, False)
 
     def inline(self, node: Inline) -> str:
         match node:
             case Math():
                 return self.math(node)
             case str():
-                return escape(node, quote=False)
+                return self.text(node)
             case Styled():
                 return f"<{node.style}>{self.inlines(node.content)}</{node.style}>"
             case Code():
@@ -98,7 +104,7 @@ class HtmlWriter:
 
     def picture(self, node: Figure | Image) -> str:
         if isinstance(node, Figure):
-            return to_svg(node)
+            return _svg(node)
         source = f"data:image/{node.format};base64,{b64encode(node.data).decode()}"
         return f'<img src="{source}" alt="{escape(node.alt)}">'
 
@@ -106,23 +112,21 @@ class HtmlWriter:
         aligns = ["" if side == "center" else f' style="text-align:{side}"' for side in node.alignments]
 
         def row(cells: Sequence[Inlines], scopes: Sequence[str]) -> str:
-            written = [
-                f'<th scope="{scope}"{align}>{html}</th>' if scope and html else f"<td{align}>{html}</td>"
-                for html, scope, align in zip(map(self._cell, cells, scopes), scopes, aligns, strict=True)
-            ]
-            return f"<tr>{''.join(written)}</tr>"
+            return f"<tr>{''.join(map(self._cell, cells, scopes, aligns))}</tr>"
 
         head = f"<thead>{row(node.header, ['col'] * len(aligns))}</thead>" if node.header else ""
         scopes = ["row" if node.row_headers else "", *[""] * (len(aligns) - 1)]
         body = "".join([row(cells, scopes) for cells in node.rows])
         return f'<table class="data">{head}<tbody>{body}</tbody></table>'
 
-    def _cell(self, cell: Inlines, scope: str) -> str:
+    def _cell(self, cell: Inlines, scope: str, align: str) -> str:
         html = self.inlines(cell)
-        if scope and len(cell) == 1 and isinstance(cell[0], Math):
+        if not (scope and html):
+            return f"<td{align}>{html}</td>"
+        if len(cell) == 1 and isinstance(cell[0], Math):
             # Not every screen reader takes a header's name from MathML.
-            return f'<span role="math" aria-label="{escape(inline_text(cell))}">{html}</span>'
-        return html
+            html = f'<span role="math" aria-label="{escape(inline_text(cell))}">{html}</span>'
+        return f'<th scope="{scope}"{align}>{html}</th>'
 
     def answer(self, node: Answer) -> str:
         """A part's caption, and its boxes or options."""
@@ -170,13 +174,13 @@ class HtmlWriter:
     def _labelled(self, part: Part, box: Box | None) -> str:
         if box is None:
             return '<span class="gap"></span>'
-        name = f'<span class="name">{escape(box.label)}</span>' if box.label else ""
+        name = f'<span class="name">{self.text(box.label)}</span>' if box.label else ""
         return f'<label class="cell">{name}{self.box(part, box)}</label>'
 
     def _matrix(self, node: Boxes) -> str:
-        head = "".join(f'<th scope="col">{escape(name)}</th>' for name in node.part.columns)
+        head = "".join(f'<th scope="col">{self.text(name)}</th>' for name in node.part.columns)
         rows = "".join(
-            f'<tr><th scope="row">{escape(name)}</th>'
+            f'<tr><th scope="row">{self.text(name)}</th>'
             + "".join(f"<td>{self.box(node.part, box)}</td>" for box in row if box)
             + "</tr>"
             for name, row in zip(node.part.rows, node.rows, strict=True)

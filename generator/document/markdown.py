@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from ...templates.errors import InputError
@@ -50,9 +51,9 @@ def fill(text: str, values: Sequence[object]) -> list[Block]:
 
 def prepared(value: object, decimals: int) -> object:
     """The value in the form that fills a hole, if wording can insert it."""
-    if type(value) in (int, Fraction):
-        return numeral(value, decimals)  # pyright: ignore[reportArgumentType]
-    if isinstance(value, str | Related | Figure | Image):
+    if type(value) is Fraction or type(value) is int:
+        return numeral(value, decimals)
+    if isinstance(value, (str, Related, Figure, Image)):
         return value
     if isinstance(value, float):
         return numeral(Fraction(repr(value)), decimals)
@@ -64,13 +65,23 @@ def prepared(value: object, decimals: int) -> object:
 
 
 def _tabular(table: Table, decimals: int) -> Tabular:
-    header, *rows = [
-        [_as_inlines(_nodes(prepared(cell, decimals))) for cell in row] for row in (table.header, *table.rows)
-    ]
+    header, *rows = [[_cell(cell, decimals) for cell in row] for row in (table.header, *table.rows)]
     width = len(header) or max(map(len, rows), default=0)
     if not width or any(len(row) != width for row in rows):
         raise InputError("a Table needs columns, and the same number of cells in its header and each row")
     return Tabular(header, rows, ("center",) * width, table.row_headers)
+
+
+def _cell(value: object, decimals: int) -> Inlines:
+    value = prepared(value, decimals)
+    if type(value) is Numeral:
+        return [value.text]
+    return _text_cell(value) if isinstance(value, str) else _as_inlines(_nodes(value))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _text_cell(text: str) -> Inlines:
+    return _as_inlines(_nodes(text))
 
 
 def _nodes(value: Any) -> Sequence[Any]:
@@ -135,7 +146,9 @@ class _Filler:
         nodes: list[Any] = []
         for node in content:
             kind = type(node)
-            if kind is Hole:
+            if kind is str or kind is Math:
+                nodes.append(node)
+            elif kind is Hole:
                 nodes += _nodes(self.values[node.number])
             elif kind is OpenMath:
                 nodes.append(filled(node, self.values))
@@ -160,17 +173,17 @@ class _Filler:
         return HOLE.sub(lambda match: text_of(self.values[int(match[1])]), code)
 
 
-def _paragraphs(nodes: Sequence[Any]) -> list[Block]:
+def _paragraphs(nodes: list[Any]) -> list[Block]:
     """A table, a picture or displayed math parts the paragraph in which it was written."""
     blocks: list[Block] = []
-    run: list[Any] = []
-    for node in (*nodes, None):
-        if type(node) in _ALWAYS_INLINE or (type(node) is Math and not node.display):
-            run.append(node)
-            continue
-        if any(type(inline) is not str or inline.strip() for inline in run):
-            blocks.append(Paragraph(run))
-        run = []
-        if node is not None:
-            blocks.append(node)
-    return blocks
+    start, is_blank = 0, True
+    for position, node in enumerate(nodes):
+        kind = type(node)
+        if kind is str:
+            is_blank = is_blank and not node.strip()
+        elif kind in _ALWAYS_INLINE or (kind is Math and not node.display):
+            is_blank = False
+        else:
+            blocks += [node] if is_blank else [Paragraph(nodes[start:position]), node]
+            start, is_blank = position + 1, True
+    return blocks if is_blank else [*blocks, Paragraph(nodes[start:])]

@@ -28,11 +28,12 @@ class Related(NamedTuple):
 
 def numeral(value: Fraction | int, decimals: int) -> Numeral:
     """`decimals` is the precision asked of students; a rounded number shows two places more."""
-    return _numeral(value.numerator, value.denominator, decimals)
+    return _numeral(value.as_integer_ratio(), decimals)
 
 
 @lru_cache(maxsize=8192)
-def _numeral(numerator: int, denominator: int, decimals: int) -> Numeral:
+def _numeral(ratio: tuple[int, int], decimals: int) -> Numeral:
+    numerator, denominator = ratio
     value = Fraction(numerator, denominator)
     if 10**_MOST_EXACT_DECIMALS % denominator == 0:
         text = format_number(value)

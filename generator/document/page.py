@@ -10,14 +10,19 @@ _FILES = Path(__file__).parent
 
 def page(title: str, body: str, *, style: str = "") -> bytes:
     """`title` is plain text. `body` is HTML that holds one `h1`; `style` is CSS to add to `page.css`."""
-    pieces = (
+    opening = (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>\n',
-        stylesheet(math="<math" in body),  # most of the page, and quick to encode by itself, being ASCII
-        f"{style}</style>\n</head>\n<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n",
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>\n'
     )
-    return b"".join(piece.encode(errors="replace") for piece in pieces)
+    rest = f"{style}</style>\n</head>\n<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n"
+    shared = _encoded_stylesheet("<math" in body)  # most of the page
+    return b"".join([opening.encode(errors="replace"), shared, rest.encode(errors="replace")])
+
+
+@cache
+def _encoded_stylesheet(math: bool) -> bytes:
+    return stylesheet(math=math).encode()
 
 
 @cache

@@ -38,6 +38,7 @@ _CODE_OR_MATH = re.compile(
 _OPEN_TEXT = re.compile(r"\\text[a-z]*\s*\{[^{}]*$")
 
 
+@cache
 def hole(number: int) -> str:
     return f"{_HOLE_START}{number}{_END}"
 
@@ -68,7 +69,7 @@ class MathHole:
     following: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class OpenMath:
     """A formula that has holes."""
 

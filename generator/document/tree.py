@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...templates.figure import Figure, Image
 from ...templates.parts import Part
 
 
-@dataclass(frozen=True, slots=True)
-class Math:
+class Math(NamedTuple):
     """A checked formula; `math.formula` makes one. With `display`, it is a block on a line of its own."""
 
     tex: str

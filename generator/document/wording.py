@@ -17,8 +17,10 @@ from jinja2 import (
     TemplateNotFound,
     TemplateSyntaxError,
     Undefined,
+    nodes,
     pass_context,
 )
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import missing
@@ -88,6 +90,13 @@ class _ProblemContext(Context):
         return value
 
 
+class _Compiler(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        # All that `_insert` gives is wording already, and escaping it would take as long as the rest.
+        self.writeline("escape = identity")
+
+
 @cache
 def _environment(folder: Path, kind: type[Environment]) -> Environment:
     def load(name: str) -> tuple[str, str, None] | None:
@@ -102,11 +111,12 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
         keep_trailing_newline=True,
         undefined=StrictUndefined,
         loader=FunctionLoader(load),
+        auto_reload=False,
         finalize=_insert,
         # So that a macro's output, which is wording, comes as `Markup` and is told apart from a value.
         autoescape=True,
     )
-    environment.context_class = _ProblemContext
+    environment.context_class, environment.code_generator_class = _ProblemContext, _Compiler
     # Jinja's own is a ChainMap, which is slow to copy for each rendering.
     environment.make_globals = lambda d: {**environment.globals, **(d or {})}
     environment.filters.update(approx=_approx, equals=_equals, rounded=_rounded, join=_join)
@@ -114,22 +124,17 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
 
 
 @pass_context
-def _insert(_context: Context | None, value: object) -> Markup:
+def _insert(_context: Context | None, value: object) -> str:
     """Keep the value aside, and leave a hole for it."""
-    if type(value) is Markup:
-        return value
-    if isinstance(value, Undefined):
+    if isinstance(value, str):
+        if type(value) is Markup or not value:
+            return value
+    elif isinstance(value, Undefined):
         value._fail_with_undefined_error()
-    if isinstance(value, str) and not value:
-        return Markup()
     rendering = _RENDERING.get()
-    rendering.values.append(prepared(value, rendering.decimals))
-    return _hole(len(rendering.values) - 1)
-
-
-@cache
-def _hole(number: int) -> Markup:
-    return Markup(hole(number))
+    values = rendering.values
+    values.append(prepared(value, rendering.decimals))
+    return hole(len(values) - 1)
 
 
 # These filters take the context only so that Jinja does not work them out once, for every variant.
@@ -166,7 +171,7 @@ def _rounded(_context: Context, value: object, places: int | None = None) -> Fra
 def _number(value: object) -> Fraction:
     if isinstance(value, Undefined):
         value._fail_with_undefined_error()
-    if not isinstance(value, Fraction | int | float):
+    if not isinstance(value, (Fraction, int, float)):
         raise InputError(f"{value!r:.60} is not a number")
     return value if isinstance(value, Fraction) else Fraction(repr(value))
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from html import escape
 
 from ...templates.figure import Figure, Image
 from ...templates.parts import Part
 from ..document.html import HtmlWriter
-from ..document.tree import Answer, Box, Boxes, Inlines, Math, Options, Tabular
+from ..document.tree import Answer, Box, Boxes, Math, Options, Tabular
 from .one_box import option_lines
 from .pictures import Pictures
 from .spellings import separator
@@ -33,12 +34,11 @@ class LmsWriter(HtmlWriter):
         """With the blanks in brackets, and nothing else that Canvas could take for one."""
         return _SLOT.sub(r"[\1]", _LIKE_A_BLANK.sub("[" + _JOINER, html))
 
-    def inlines(self, inlines: Inlines) -> str:
-        return "".join([literal(node) if type(node) is str else self.inline(node) for node in inlines])
+    def text(self, text: str) -> str:
+        return literal(text)
 
     def math(self, node: Math) -> str:
-        tex = escape(for_mathjax(node.tex), quote=False)
-        return rf"\(\displaystyle {tex}\)" if node.display else rf"\({tex}\)"
+        return _delimited(node)
 
     def scrolling(self, html: str) -> str:
         return html if html.startswith("<table") else f'<p style="margin-left:2em">{html}</p>'
@@ -98,6 +98,13 @@ class LmsWriter(HtmlWriter):
         return "\n".join(filter(None, lines))
 
 
+@lru_cache(maxsize=4096)
+def _delimited(math: Math) -> str:
+    tex = escape(for_mathjax(math.tex), quote=False)
+    return rf"\(\displaystyle {tex}\)" if math.display else rf"\({tex}\)"
+
+
+@lru_cache(maxsize=4096)
 def literal(text: str) -> str:
     """Text that neither the browser nor MathJax will take for markup."""
     return escape(_LIKE_MATH.sub(_JOINER, text) if "\\" in text or "$" in text else text, quote=False)
