@@ -10,7 +10,7 @@ import click
 
 from . import commands
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class _Commands(click.Group):

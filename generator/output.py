@@ -1,6 +1,7 @@
 """The output folder. Files appear only when all are ready, and a user's own file is never replaced."""
 
 import json
+import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -45,7 +46,7 @@ class Staging:
         groups: dict[str, _Group] = {}
         sources: dict[str, Path] = {}
         for name, root in self._roots.items():
-            files = {f.relative_to(root).as_posix(): f for f in sorted(root.rglob("*")) if f.is_file()}
+            files = dict(sorted(_files_under(root)))
             groups[name] = _Group(list(files), self._stamps[name])
             sources |= files
         return groups, sources
@@ -141,8 +142,12 @@ class OutputFolder:
         self, fresh: Mapping[str, _Group], sources: Mapping[str, Path], current: Collection[str] | None
     ) -> None:
         earlier, ours = self._groups, _files_of(self._groups)
+        targets = {name: self.path / name for name in sources}
+        folders = {target.parent for target in targets.values()}
+        for folder in sorted(folders):
+            _check_folder(folder)
         for name in sorted(sources.keys() - ours):
-            self._check_free(name, sources[name])
+            _check_free(targets[name], sources[name])
         others = {name: group for name, group in earlier.items() if name not in fresh}
         outdated = [
             name
@@ -160,25 +165,15 @@ class OutputFolder:
         self._save(others | mixed)
         for name in ours - _files_of(final):
             self._remove(name)
-        for folder in {(self.path / name).parent for name in sources}:
+        for folder in folders:
             folder.mkdir(parents=True, exist_ok=True)
         for name, source in sources.items():
             try:
-                source.replace(self.path / name)
+                source.replace(targets[name])
             except OSError as error:  # on Windows, a file that is open in another program
-                raise OSError(error.errno, error.strerror, str(self.path / name)) from error
+                raise OSError(error.errno, error.strerror, str(targets[name])) from error
         self._save(final)
         self.written, self.removed = list(sources), outdated
-
-    def _check_free(self, name: str, source: Path) -> None:
-        target = self.path / name
-        taken = next(path for path in (target, *target.parents) if path.exists())
-        if taken != target and taken.is_dir():
-            return
-        if not (target.is_file() and target.read_bytes() == source.read_bytes()):
-            raise InputError(
-                f"{taken}: is not a file that Bellmark wrote, so it is left alone; move it, or use --out"
-            )
 
     def _remove(self, name: str) -> None:
         target = self.path / name
@@ -193,6 +188,31 @@ class OutputFolder:
         self._groups = groups
         manifest = {"exam": self._exam_id, "groups": groups}
         replace_file(self.path / _MANIFEST, json.dumps(manifest, default=vars).encode())
+
+
+def _files_under(root: Path) -> Iterator[tuple[str, Path]]:
+    """Each with its name relative to `root`."""
+    for place, _, names in os.walk(root):
+        folder = Path(place)
+        prefix = "".join(f"{part}/" for part in folder.relative_to(root).parts)
+        yield from ((prefix + name, folder / name) for name in names)
+
+
+def _check_folder(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir():
+        raise _not_ours(nearest)
+
+
+def _check_free(target: Path, source: Path) -> None:
+    if target.exists() and not (target.is_file() and target.read_bytes() == source.read_bytes()):
+        raise _not_ours(target)
+
+
+def _not_ours(path: Path) -> InputError:
+    return InputError(
+        f"{path}: is not a file that Bellmark wrote, so it is left alone; move it, or use --out"
+    )
 
 
 def _files_of(groups: Mapping[str, _Group]) -> set[str]:
