@@ -32,7 +32,8 @@ def _body(handout: Handout, wordings: Sequence[str]) -> str:
         for caption, text in handout.fields
     )
     pieces = [
-        f'<header class="paper"><h1>{escape(handout.title)}</h1><p class="muted">{escape(handout.subtitle)}</p>',
+        f'<header class="paper"><h1>{escape(handout.title)}</h1>'
+        f'<p class="muted">{escape(handout.subtitle)}</p>',
         f"<dl>{fields}<div><dt>Paper code</dt><dd><code>{handout.code}</code></dd></div></dl></header>",
         f'<div class="cover">{_UnderTitle().blocks(handout.cover)}</div>' if handout.cover else "",
         _UnderTitle().blocks(handout.instructions),

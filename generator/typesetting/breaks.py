@@ -1,9 +1,10 @@
 """Where a page may not break."""
 
 from ...templates.figure import Figure, Image
-from ..document.tree import Answer, Blocks, Math, Paragraph, Tabular
+from ..document.tree import Answer, Blocks, Listing, Math, Paragraph, Tabular
 
 _CLOSING_BLOCKS = 2
+_LED_UP_TO = (Math, Tabular, Figure, Image, Listing)
 
 
 def stays_with_next(blocks: Blocks) -> list[bool]:
@@ -12,9 +13,6 @@ def stays_with_next(blocks: Blocks) -> list[bool]:
     closing = working - _CLOSING_BLOCKS if working < len(blocks) else len(blocks)
     return [
         following is not None
-        and (
-            place >= closing
-            or (isinstance(block, Paragraph) and isinstance(following, Math | Tabular | Figure | Image))
-        )
+        and (place >= closing or (isinstance(block, Paragraph) and isinstance(following, _LED_UP_TO)))
         for place, (block, following) in enumerate(zip(blocks, (*blocks[1:], None), strict=False))
     ]

@@ -44,8 +44,8 @@ def _flat(element: Element) -> str | None:
     text = element.text or ""
     match element.tag:
         case "mo" if text in _AROUND and "minsize" not in element.attrib:
-            before = _SPACES.get(element.get("lspace", _AROUND[text][0]))
-            after = _SPACES.get(element.get("rspace", _AROUND[text][1]))
+            before = _SPACES.get(element.attrib.get("lspace") or _AROUND[text][0])
+            after = _SPACES.get(element.attrib.get("rspace") or _AROUND[text][1])
             if before is None or after is None or (text in _BRACKETS and element.get("stretchy") != "false"):
                 return None
             return before + ("" if text in INVISIBLE else text) + after

@@ -8,14 +8,15 @@
 #let named = text.with(font: ("Libertinus Serif", "Noto Serif Devanagari", "Noto Sans Devanagari", "Nirmala UI", "Kohinoor Devanagari"))
 #let code-of(code) = text(font: "DejaVu Sans Mono", 0.9em, black, tracking: 0.04em, code)
 
-// It looks up whose paper this is. Holding the name itself, it would make every paper's styles differ,
-// and Typst could reuse no layout from one paper in the next.
+// It looks up whose paper this is, in a mark on the last page. Holding the name itself, it would make every
+// paper's styles differ, and Typst could reuse no layout from one paper in the next.
 #let footer = context {
-  let owner = query(<owner>).map(found => found.value).at(0, default: none)
-  if owner == none { return }
+  let end = query(<owner>).at(0, default: none)
+  if end == none { return }
+  let owner = end.value
   set text(calc.max(9pt, text.size * 0.7), muted)
   grid(columns: (1fr, auto), column-gutter: 2em, named(owner.holder), [
-    Paper #code-of(owner.code) #h(2em) Page #here().page() of #counter(page).final().first()
+    Paper #code-of(owner.code) #h(2em) Page #here().page() of #end.location().page()
   ])
 }
 
@@ -24,13 +25,13 @@
   set text(points, lang: "en", hyphenate: false, ligatures: false)
   set par(leading: 0.6em, spacing: 0.95em)
   set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: footer)
+  body
   {
     // In a scope of its own, so that a paper and its solutions have the same styles.
     set document(title: title)
     // Each is boxed, so that a name written from right to left does not swap places with the id.
     [#metadata((holder: holder.map(box).join(" · "), code: code)) <owner>]
   }
-  body
 }
 
 #let front(title, summary, fields, code) = {
@@ -62,12 +63,11 @@
 #let asked(body) = block(sticky: true, breakable: false, width: 100%, body)
 
 // Each piece sticks to the next, so that they move to a new page as one. The room takes what the page has left.
-#let together(wording, space, choices, answers) = {
-  let before = wording + choices
-  let pieces = before + if space > 0pt { (block(height: space),) } + answers
+#let together(space, choices, answers) = {
+  let pieces = choices + if space > 0pt { (block(height: space),) } + answers
   for (place, piece) in pieces.enumerate(start: 1) {
     if place < pieces.len() { kept(piece) } else { piece }
-    if space > 0pt and place == before.len() + 1 { v(2fr) }
+    if space > 0pt and place == choices.len() + 1 { v(2fr) }
   }
 }
 
@@ -77,12 +77,12 @@
   let full = page.height - 40mm
   let height(..pieces) = measure(pieces.pos().join(), width: page.width - 40mm).height
   let above = if height(opening) < full / 2 { opening }
-  let wording = wording.map(block.with(width: 100%))
   let (ticks, boxes) = (choices, answers).map(group => group.map(answer => answer()))
-  let spare = full - height(above, heading, ..wording, ..ticks, block(height: 0pt), ..boxes) - 2pt
+  let spare = full - height(above, heading, ..wording.map(kept), ..ticks, block(height: 0pt), ..boxes) - 2pt
   heading
   if spare >= 0pt {
-    together(wording, calc.min(space, spare), ticks, boxes)
+    wording.map(kept).join()
+    together(calc.min(space, spare), ticks, boxes)
   } else {
     wording.join()
     for choice in choices { choice(reference: reference) }
@@ -100,7 +100,7 @@
 
 #let shrunk(body, factor) = if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) }
 
-// Made smaller if it is wider or taller than the page.
+// Made smaller if it is wider than the page.
 #let fitted(body) = layout(room => {
   let size = measure(body)
   let factor = calc.min(1, room.width / calc.max(size.width, 1pt))

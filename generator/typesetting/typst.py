@@ -1,6 +1,5 @@
 """A handout as Typst source, for the functions in paper.typ. Users' text is written only as strings."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,7 +36,7 @@ from .images import saved
 from .sizes import grid_may_pass_a_line, is_short, share_of_a_line, spare_centimetres
 from .typst_math import typst_math
 
-_BREAKS_AFTER = re.compile("<mo[^>]*>[^(),∗′]")
+_IMPORT = 'import "/paper.typ": *;'
 _LONGEST_UNBROKEN = 0.8
 """The share of a line beyond which math in a paragraph may break."""
 
@@ -48,6 +47,17 @@ def _array(items: Iterable[str]) -> str:
 
 def _content(pieces: Iterable[str]) -> str:
     return "{" + (";".join(pieces) or "[]") + "}"
+
+
+def _evaluated(code: str) -> str:
+    """Typst reuses work only for content at the same place in a file. In a string, code has the place of
+    that string, which is the same in every paper and its solutions, whatever stands before it.
+    """
+    return f"eval({string(_IMPORT + code)})"
+
+
+def _heading(section: Section) -> str:
+    return f"question({','.join(map(string, (section.heading, section.points, section.id, section.code)))})"
 
 
 @dataclass
@@ -62,44 +72,46 @@ class TypstWriter:
         holder = _array(map(string, filter(None, (handout.name, handout.id, handout.label))))
         front = f"front({string(handout.title)},{string(handout.subtitle)},{fields},{string(handout.code)})"
         instructions = self._blocks(handout.instructions)
-        pieces = [
-            'import "/paper.typ": *',
-            f"show: paper.with({string(handout.title)},{holder},{string(handout.code)},"
-            f'"{"a4" if handout.paper == "a4" else "us-letter"}",{self.handout.points}pt)',
-            f"{front};{self._blocks(handout.cover)};pagebreak()" if handout.cover else "",
-            f"let opening = {instructions if handout.cover else _content([front, instructions])}",
-            "opening",
-            *(self._section(section, first=not place) for place, section in enumerate(handout.sections)),
-            "" if handout.is_solutions else "v(1fr)",
-        ]
-        # Evaluated code has no place in a file, so Typst can reuse what repeats between papers.
-        return "#eval(" + string("\n".join(pieces)) + ")"
-
-    def _section(self, section: Section, *, first: bool) -> str:
-        details = ",".join(map(string, (section.heading, section.points, section.id, section.code)))
-        heading, points = f"question({details})", self.handout.points
-        short = is_short(section.wording, points)
-        if self.handout.is_solutions:
-            wording = self._asked(section.wording) if short else self._blocks(section.wording)
-            solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else ""
-            return f"{heading};{wording};{solution}"
-        pieces = [self._asked(section.wording)] if short else list(map(self._block, section.wording))
-        choices, room = [self._answer(choice) for choice in section.choices], f"{section.space:g}cm"
-        answers = [self._answer(answer, section.box_height) for answer in section.answers]
-        if spare_centimetres(section, points, self.handout.instructions if first else None) < section.space:
-            boxes = ",".join(_array(f"answer.with({a})" for a in group) for group in (choices, answers))
-            above, reference = "opening" if first else "none", string(section.reference)
-            return f"long-question({above},{heading},{_array(pieces)},{room},{reference},{boxes})"
-        boxes = ",".join(_array(f"answer({a})" for a in group) for group in (choices, answers))
-        return (
-            f"{heading};{pieces[0]};together((),{room},{boxes})"
-            if short
-            else f"{heading};together({_array(pieces)},{room},{boxes})"
+        opening = instructions if handout.cover else _content([front, instructions])
+        size = "a4" if handout.paper == "a4" else "us-letter"
+        paper = (
+            f'paper.with({string(handout.title)},{holder},{string(handout.code)},"{size}",{handout.points}pt)'
         )
+        pieces = [
+            f"{front};{self._blocks(handout.cover)};pagebreak();{opening}" if handout.cover else opening
+        ]
+        for place, section in enumerate(handout.sections):
+            if handout.is_solutions:
+                pieces += self._solved(section)
+            else:
+                pieces += self._question(section, None if place else opening)
+        pieces.append("none" if handout.is_solutions else "v(1fr)")
+        return "\n#".join([f"#show:{_evaluated(paper)}", *map(_evaluated, pieces)])
 
-    def _asked(self, wording: Blocks) -> str:
-        """A paper and its solutions have the very same block, so Typst lays it out only once."""
-        return f"asked({_content(map(self._block, wording))})"
+    def _solved(self, section: Section) -> tuple[str, str]:
+        wording = self._whole(section.wording) or self._blocks(section.wording)
+        solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else "none"
+        return f"{_heading(section)};{wording}", solution
+
+    def _question(self, section: Section, opening: str | None) -> tuple[str, str]:
+        """`opening` stands above the first question."""
+        whole, room = self._whole(section.wording), f"{section.space:g}cm"
+        choices = [self._answer(choice) for choice in section.choices]
+        answers = [self._answer(answer, section.box_height) for answer in section.answers]
+        instructions = self.handout.instructions if opening else None
+        if spare_centimetres(section, self.handout.points, instructions) < section.space:
+            boxes = ",".join(_array(f"answer.with({a})" for a in group) for group in (choices, answers))
+            wording = [whole] if whole else self._pieces(section.wording)
+            start = f"{opening or 'none'},{_heading(section)},{_array(wording)}"
+            return "none", f"long-question({start},{room},{string(section.reference)},{boxes})"
+        boxes = ",".join(_array(f"answer({a})" for a in group) for group in (choices, answers))
+        stuck = whole or ";".join(f"kept({self._block(block)})" for block in section.wording)
+        return f"{_heading(section)};{stuck}", f"together({room},{boxes})"
+
+    def _whole(self, wording: Blocks) -> str | None:
+        """Short wording as one block, which Typst lays out once for a paper and its solutions."""
+        short = is_short(wording, self.handout.points)
+        return f"asked({_content(map(self._block, wording))})" if short else None
 
     def _answer(self, node: Answer, box_height: float = 0) -> str:
         """The arguments of `answer`."""
@@ -107,8 +119,11 @@ class TypstWriter:
         return f"{self._inlines(node.prompt)},{body}"
 
     def _blocks(self, blocks: Blocks) -> str:
+        return _content(self._pieces(blocks))
+
+    def _pieces(self, blocks: Blocks) -> list[str]:
         pieces = zip(map(self._block, blocks), stays_with_next(blocks), strict=True)
-        return _content(f"kept({piece})" if stays else piece for piece, stays in pieces)
+        return [f"kept({piece})" if stays else piece for piece, stays in pieces]
 
     def _block(self, node: Block) -> str:
         match node:
@@ -152,8 +167,9 @@ class TypstWriter:
                 return string(node)
             case Math():
                 math = typst_math(node.mathml)
-                could_break = len(node.tex) > 1 and (math[0] != "$" or _BREAKS_AFTER.search(node.mathml))
-                whole = could_break and share_of_a_line(node, self.handout.points) < _LONGEST_UNBROKEN
+                whole = (
+                    "<mo" in node.mathml and share_of_a_line(node, self.handout.points) < _LONGEST_UNBROKEN
+                )
                 return f"box({math})" if whole else math
             case Styled():
                 return f"{'emph' if node.style == 'em' else 'strong'}({self._inlines(node.content)})"

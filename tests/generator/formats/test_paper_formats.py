@@ -256,3 +256,37 @@ def test_merged_pages_look_the_same_and_share_a_picture(tmp_path):
     assert len(re.findall(rb"/Subtype\s*/Image", (tmp_path / "students/all-exams.pdf").read_bytes())) == 1
     with pikepdf.open(tmp_path / "students/all-exams.pdf", attempt_recovery=False) as merged:
         assert merged.check_pdf_syntax() == []
+
+
+def test_the_room_to_work_fills_the_page_and_follows_the_options(printed, tmp_path):
+    ticked = item_of(variants("concepts")[0], space=Fraction(3))
+    printed(print_run(["spare-1"], [ticked, *SHORT, long_question(1, 20)]))("students/spare-1")
+    command = [program("pdftotext"), "-bbox", "-l", "1", tmp_path / "students/spare-1.pdf", "-"]
+    words = re.findall(r'yMin="(\d+).*>(.+)</word>', subprocess.check_output(command, encoding="utf-8"))
+    top = {word: int(height) for height, word in words}
+    assert top["(choose"] < 250 < top["Find"]
+    assert top["value"] > 600
+
+
+def test_a_lead_in_stays_with_its_equation_in_the_solutions(printed):
+    wording = "\n\n".join(rf"Lead{n} gives \[\frac{{1}}{{2}} + {n}00\]" for n in range(1, 70))
+    read = printed(print_run(["spare-1"], [item_of(variant_of(Plain), wording=wording)]))
+    solutions = read("instructor/solutions/spare-1")
+    assert len(solutions) > 3
+    for page in solutions:
+        assert re.findall(r"Lead(\d+)", page) == re.findall(r"\+ ?(\d+)00", page)
+
+
+def test_math_in_a_paragraph_does_not_break(printed, tmp_path):
+    wording = " ".join(rf"{'i' * (n % 7)} \(x = {n}\) and \(x^2 = {n}\)" for n in range(60))
+    printed(print_run(["spare-1"], [item_of(variant_of(Plain), wording=wording)]))("students/spare-1")
+    command = [program("pdftotext"), "-layout", tmp_path / "students/spare-1.pdf", "-"]
+    text = subprocess.check_output(command, encoding="utf-8")
+    assert len(re.findall(r"=[^\S\n]*\d", text)) == 120
+
+
+def test_a_paper_is_tagged_and_has_its_title(tmp_path):
+    pdf.write(print_run([Student("s1")], EVERYTHING), tmp_path)
+    with pikepdf.open(tmp_path / "students/s1.pdf") as paper:
+        assert "/StructTreeRoot" in paper.Root
+        assert paper.docinfo.Title == "Quiz #1"
