@@ -24,9 +24,14 @@ class Class:
 
     def forget(self) -> None:
         """So that the next build starts from a fresh lock."""
-        shutil.rmtree(self.folder / "out", ignore_errors=True)
+        self._set_aside(self.folder / "out")
         for suffix in (".lock", ".review.csv"):
             self.exam.with_suffix(suffix).unlink(missing_ok=True)
+
+    def _set_aside(self, output: Path) -> None:
+        """Not deleted, since ext4 is slow to make files just after it has freed many."""
+        if output.exists():
+            output.rename(Path(mkdtemp(dir=self.folder), output.name))
 
     def build(self, to: str) -> Cost:
         self.forget()
@@ -41,7 +46,7 @@ class Class:
         return self
 
     def grade(self) -> Cost:
-        shutil.rmtree(self.folder / "out" / "grades", ignore_errors=True)
+        self._set_aside(self.folder / "out" / "grades")
         return self.bellmark("grade", self.exam, self.responses)
 
     def numeric_answer(self) -> tuple[str, str]:

@@ -1,8 +1,8 @@
 """Time Bellmark beside its baselines: python benchmarks/speed.py [SECTION ...] [--runs 3]
 
 Each figure is CPU time, the least of a few runs. A command is a whole process, children included, and a
-build starts from a fresh lock. T is text2qti packaging 1,200 numeric questions. It exits 1 if a target is
-missed. It needs the `benchmark` extra, and Linux or macOS.
+build starts from a fresh lock. T is text2qti packaging 1,200 one-line numeric questions. It exits 1 if a
+target is missed. It needs the `benchmark` extra, and Linux or macOS.
 """
 
 import argparse
@@ -245,9 +245,7 @@ def main() -> int:
         os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
         bench = Bench(Path(scratch), options.runs)
         bench.t = bench.least(partial(baselines.text2qti, bench.scratch)).seconds
-        terse = bench.least(partial(baselines.text2qti, bench.scratch, terse=True)).seconds
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores. T = {shown(bench.t)}.")
-        print(f"With questions of one line each, text2qti takes {shown(terse)}.")
         for name, section in SECTIONS.items():
             if name in (options.sections or SECTIONS):
                 print(f"\n{name}")
