@@ -7,7 +7,7 @@ from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..graders import BadKey
 from ..solvers.errors import SolverError
@@ -89,6 +89,18 @@ def _candidates(question: Question) -> Iterator[Variant]:
             yield solved(problem, question)
 
 
+class _Found(NamedTuple):
+    """A variant with the fingerprints of its parameters and its key."""
+
+    variant: Variant
+    identity: str
+    key: str
+
+
+def _found(variant: Variant, identity: str) -> _Found:
+    return _Found(variant, identity, fingerprint(variant.plain_key))
+
+
 class Dealer:
     def __init__(
         self,
@@ -131,22 +143,22 @@ class Dealer:
 
         It avoids `subjects`, those of the paper's other questions, if it can.
         """
-        apart = (v for v in islice(self._unused(rng), _PATIENCE) if not v.problem.subjects() & subjects)
-        if subjects and (variant := next(apart, None)):
-            return self._counted(variant)
+        for found in islice(self._unused(rng), _PATIENCE) if subjects else ():
+            if not found.variant.problem.subjects() & subjects:
+                return self._counted(found)
         return self.deal_unused(rng) or self._counted(self._least_used(rng, unlike))
 
     def deal_unused(self, rng: Rng) -> Variant | None:
-        variant = None
-        for variant in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
-            if not self._is_common(fingerprint(variant.plain_key)):
+        found = None
+        for found in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
+            if not self._is_common(found.key):
                 break
-        if variant is None:
+        if found is None:
             self._times_run_out += 1
             return self.deal_unused(rng) if self._times_run_out == 1 else None
-        return self._counted(variant)
+        return self._counted(found)
 
-    def _unused(self, rng: Rng) -> Iterator[Variant]:
+    def _unused(self, rng: Rng) -> Iterator[_Found]:
         patience = _PATIENCE_WHEN_EXHAUSTED if self._times_run_out > 1 else _PATIENCE
         for _ in range(_DRAWS_PER_DEAL):
             problem = draw_problem(self.question, rng)
@@ -164,24 +176,26 @@ class Dealer:
                     self.rejections[rule] += 1
                     self._unfair.add(identity)
                 else:
-                    yield variant
+                    yield _found(variant, identity)
 
     def _is_common(self, key: str) -> bool:
         """Whether this key is already twice as common as the average one."""
         uses = self.key_uses[key]
         return uses > 1 and uses * len(self.key_uses) >= 2 * self.key_uses.total()
 
-    def _least_used(self, rng: Rng, unlike: Container[str]) -> Variant:
+    def _least_used(self, rng: Rng, unlike: Container[str]) -> _Found:
         if not self.uses:
-            return self.standard.example
+            example = self.standard.example
+            return _found(example, fingerprint(example.problem.plain_params))
         ranks = {identity: (identity in unlike, uses) for identity, uses in self.uses.items()}
         best = min(ranks.values())
         params = json.loads(rng.choice(sorted(identity for identity, rank in ranks.items() if rank == best)))
         question = self.question
         pinned = {**question.template.parse_params(params), **question.pinned}
-        return solved(question.template(pinned, question.conventions, rng, question.home), question)
+        problem = question.template(pinned, question.conventions, rng, question.home)
+        return _found(solved(problem, question), fingerprint(problem.plain_params))
 
-    def _counted(self, variant: Variant) -> Variant:
-        self.uses[fingerprint(variant.problem.plain_params)] += 1
-        self.key_uses[fingerprint(variant.plain_key)] += 1
-        return variant
+    def _counted(self, found: _Found) -> Variant:
+        self.uses[found.identity] += 1
+        self.key_uses[found.key] += 1
+        return found.variant

@@ -102,7 +102,9 @@ def _honest_work_passes(variant: Variant) -> bool:
 def loses_marks(variant: Variant, sheet: Sheet) -> bool:
     """Whether this answer is short of full marks, written exactly and also rounded as asked."""
     # Nothing earlier can excuse the first step that departs from the key, so it usually settles the matter.
-    for name, position in variant.step_places.values():
+    # Where no cell holds a step, nothing follows through, and any cell will do.
+    every_place = ((name, position) for name, cells in variant.key.items() for position in range(len(cells)))
+    for name, position in variant.step_places.values() or every_place:
         right, cell = variant.key[name][position], sheet[name][position]
         if cell is not right and cell != right:
             accepts = variant.graders[name].accepts

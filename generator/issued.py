@@ -25,6 +25,7 @@ class Issued:
         self.rekeyed: list[str] = []
         self._rekey = rekey
         self._fresh: dict[str, Variant] = {}
+        self._at_precision: dict[tuple[str, int], Question] = {}
 
     @classmethod
     def load(cls, exam: Exam, *, rekey: bool = False) -> "Issued":
@@ -82,11 +83,15 @@ class Issued:
             notation = {name: getattr(question.conventions, name) for name in NOTATION}
             conventions = Conventions(**{**record.conventions, **notation})
             problem = template(params, conventions, Rng(code), question.home)
-            variant = solved(
-                problem, replace(question, marking=replace(question.marking, decimals=record.decimals))
-            )
+            variant = solved(problem, self._as_issued(question, record.decimals))
             self._check_key(code, record, variant)
             return variant
+
+    def _as_issued(self, question: Question, decimals: int) -> Question:
+        if (question.id, decimals) not in self._at_precision:
+            marking = replace(question.marking, decimals=decimals)
+            self._at_precision[question.id, decimals] = replace(question, marking=marking)
+        return self._at_precision[question.id, decimals]
 
     def _check_key(self, code: str, record: IssuedVariant, variant: Variant) -> None:
         today = variant.plain_key

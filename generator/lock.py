@@ -14,6 +14,7 @@ from .textfile import read_bytes, replace_file
 
 FORMAT = 1
 MAX_BYTES = 500_000_000
+_END = "\n}\n"
 _RESTORE = "Restore it from your backup; without it, issued papers cannot be graded."
 
 
@@ -100,7 +101,7 @@ def read_lock(path: Path) -> Lock:
                 f"{path}: was written by a newer Bellmark (format {data['format']}, not {FORMAT}). "
                 "Upgrade Bellmark."
             )
-        if data.pop("checksum") != _checksum(data):
+        if data.pop("checksum") != _checksum(json.dumps(data)):
             raise InputError(f"{path}: has been edited or damaged, as its checksum shows. {_RESTORE}")
         return _from_data(data)
     except InputError:
@@ -122,8 +123,10 @@ def write_lock(path: Path, lock: Lock) -> None:
         "papers": [vars(paper) for paper in lock.papers.values()],
         "variants": [{"code": code, **vars(variant)} for code, variant in lock.variants.items()],
     }
-    data["checksum"] = _checksum(data)
-    replace_file(path, _one_record_a_line(data).encode())
+    text = _one_record_a_line(data)
+    # JSON has no line end inside a string, so this is the text that `json.dumps(data)` would give.
+    checksum = _checksum(text.replace(",\n", ", ").replace("\n", ""))
+    replace_file(path, f'{text.removesuffix(_END)},\n"checksum": "{checksum}"{_END}'.encode())
 
 
 def _from_data(data: dict[str, Any]) -> Lock:
@@ -138,9 +141,9 @@ def _from_data(data: dict[str, Any]) -> Lock:
     )
 
 
-def _checksum(data: Mapping[str, Any]) -> str:
-    """Of the content and its order, so that changed line ends or indentation do no harm."""
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
+def _checksum(one_line: str) -> str:
+    """Of the content and its order on one line, so that changed line ends or indentation do no harm."""
+    return hashlib.sha256(one_line.encode()).hexdigest()
 
 
 def _one_record_a_line(data: Mapping[str, Any]) -> str:
@@ -149,4 +152,4 @@ def _one_record_a_line(data: Mapping[str, Any]) -> str:
             return "[\n" + ",\n".join(map(json.dumps, value)) + "\n]"
         return json.dumps(value)
 
-    return "{\n" + ",\n".join(f'"{name}": {entry(value)}' for name, value in data.items()) + "\n}\n"
+    return "{\n" + ",\n".join(f'"{name}": {entry(value)}' for name, value in data.items()) + _END

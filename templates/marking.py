@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import chain, count
 from typing import Literal
 
@@ -16,6 +17,8 @@ Given = Mapping[str, Sequence[Cell | None]]
 
 Outcome = Literal["right", "follows", "wrong", "empty"]
 Status = Literal["correct", "partial", "incorrect", "unreadable", "blank", "manual"]
+
+_share = cache(Fraction)
 
 
 @dataclass(frozen=True)
@@ -185,7 +188,7 @@ def _mistakes_made(
 
 
 def _credit(outcomes: Sequence[Outcome]) -> Fraction:
-    return Fraction(outcomes.count("right") + outcomes.count("follows"), len(outcomes))
+    return _share(outcomes.count("right") + outcomes.count("follows"), len(outcomes))
 
 
 def _status(credit: Fraction) -> Status:

@@ -167,8 +167,8 @@ class Part:
 
 def exactly(value: object) -> Fraction:
     """A new `Fraction` of the same value. A float is refused, since it is already inexact."""
-    if not isinstance(value, Fraction | int):
+    if not isinstance(value, (Fraction, int)):
         raise TypeError(
             f"a step or an answer must be an int or a Fraction, so that it is exact, not {value!r}"
         )
-    return Fraction(value)
+    return Fraction(*value.as_integer_ratio())

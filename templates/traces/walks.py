@@ -6,7 +6,8 @@ still vets the one that is returned.
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, product
 from typing import TypeVar
 
 from ...solvers.q_learning import Transition
@@ -43,13 +44,20 @@ def walk(
     ending = rng.integer(1, max(1, length - 3)) if terminal else None
     rewards: dict[tuple[str, str], Fraction] = {}
     log: list[Transition] = []
-    state = rng.choice(states)
+    state, rows_from = rng.choice(states), _every_row(tuple(states), tuple(actions))
     for position in range(length):
-        action, following = rng.choice(actions), rng.choice(states)
-        reward = rewards.setdefault((state, action), rng.choice(_REWARDS))
-        log.append(Transition(state, action, reward, terminal[0] if position == ending else following))
+        _, action, drawn, following = row = rng.choice(rows_from[state])
+        reward = rewards.setdefault((state, action), drawn)
+        if reward is not drawn or position == ending:
+            row = Transition(state, action, reward, terminal[0] if position == ending else following)
+        log.append(row)
         state = following
     return tuple(log)
+
+
+@cache
+def _every_row(states: tuple[str, ...], actions: tuple[str, ...]) -> dict[str, list[Transition]]:
+    return {s: [Transition(s, *rest) for rest in product(actions, _REWARDS, states)] for s in states}
 
 
 def is_short_chain(updates: Iterable[tuple[Hashable, Hashable]], first_decimals: int) -> bool:

@@ -20,7 +20,7 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 DRAWS = {
     "move-stay": "ed19b44e9b77d120",
-    "q-learning-trace": "77c9ff554d989b30",
+    "q-learning-trace": "25bb3598e629bfed",
     "discounted-sum": "a30b2efedcba5c4e",
     "epsilon-greedy": "6fce948975bbbbe1",
 }
