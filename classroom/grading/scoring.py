@@ -69,8 +69,7 @@ class Scorer:
         if self._issued.exam.canvas.keep == "latest":
             pairs = pairs[-1:]
         scored = [(self._attempt(student, script, works), works) for script, works in pairs]
-        # An undecided attempt matters only if it could still turn out the best.
-        result, works = max(reversed(scored), key=lambda pair: (_ceiling(pair[0]), pair[0].state == "graded"))
+        result, works = scored[0] if len(scored) == 1 else max(reversed(scored), key=lambda s: _rank(s[0]))
         for work in works:
             self._ask_about(work, result.questions[work.question.id])
         return result
@@ -201,8 +200,9 @@ def _pending(answer: Answer | None, ruling: Ruling, marks: PartMarks, if_missing
     return answer.problem or (f"unreadable: {marks.message}" if marks.status == "unreadable" else "")
 
 
-def _ceiling(result: StudentResult) -> Fraction:
-    return sum(_most_points(result), _ZERO)
+def _rank(result: StudentResult) -> tuple[Fraction, bool]:
+    """An undecided attempt matters only if it could still turn out the best."""
+    return sum(_most_points(result), _ZERO), result.state == "graded"
 
 
 def _most_points(result: StudentResult) -> Iterator[Fraction]:

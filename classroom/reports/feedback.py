@@ -14,7 +14,7 @@ from ...generator.document.tree import Answer
 from ...generator.filenames import safe_names
 from ...generator.papers import Item
 from ...templates.errors import InputError
-from ..grading.results import PartResult, QuestionResult, Results
+from ..grading.results import PartResult, QuestionResult, Results, points_text
 from .marked_boxes import MarkedBoxes
 from .pages import write_page
 
@@ -43,6 +43,21 @@ class _Section:
     result: QuestionResult
     wording: _Wording
     parts: Sequence[_Part]
+
+    @property
+    def title(self) -> str:
+        question, item = self.result.question, self.result.item
+        return question.title or (item.variant.problem if item else question.template).title
+
+    @property
+    def score(self) -> str:
+        result = self.result
+        points = "pending" if result.state == "pending" else points_text(result.points) or "not counted"
+        return (
+            points
+            if result.question.void == "remove"
+            else f"{points} / {points_text(result.question.points)}"
+        )
 
 
 class _Wordings:

@@ -24,10 +24,13 @@ def _load(layout: str) -> tuple[Template, str]:
         loader=FileSystemLoader(_FILES),
         autoescape=True,
         auto_reload=False,
+        optimized=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    # These pages read attributes only, so Jinja need not be ready to try each as an item too.
+    vars(environment).update(getattr=getattr)
     environment.filters.update(
         points=points_text, counted=counted, percent=percent, how_often=how_often, roughly=roughly
     )

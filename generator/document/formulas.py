@@ -9,7 +9,7 @@ from ...templates.errors import InputError
 from ...templates.markup import Markdown, Tex
 from .math import escaped, formula, portable
 from .numbers import Numeral, Related
-from .skeleton import MathHole, OpenMath
+from .skeleton import OpenMath
 from .tree import Math, Tabular
 
 _Position = Literal["start", "argument", "after-digit", "after-term"]
@@ -36,17 +36,31 @@ def filled(math: OpenMath, values: Sequence[object]) -> Math:
 def _filled(math: OpenMath, *values: object) -> Math:
     tex = before = math.opening
     for hole, value in zip(math.holes, values, strict=True):
-        if isinstance(value, Related):
-            tex, inserted = _FINAL_EQUALS.sub("", tex), value.tex + " "
-        elif isinstance(value, Numeral) and not hole.in_text:
-            if not value.exact:
-                tex = _FINAL_EQUALS.sub(r"\\approx ", tex)
-            inserted = _number(value.tex, before, hole.raised)
-        else:
-            inserted = _other(value, before, hole)
+        if type(value) is Related:
+            tex = _FINAL_EQUALS.sub("", tex)
+        elif type(value) is Numeral and not (value.exact or hole.in_text):
+            tex = _FINAL_EQUALS.sub(r"\\approx ", tex)
+        inserted = _inserted(value, before, hole.in_text, hole.raised)
         tex += inserted + hole.following
         before = hole.following if hole.following.strip() else inserted
     return formula(tex, math.display)
+
+
+@lru_cache(maxsize=8192, typed=True)
+def _inserted(value: object, before: str, in_text: bool, raised: bool) -> str:
+    if isinstance(value, Related):
+        return value.tex + " "
+    if isinstance(value, Numeral):
+        return value.text if in_text else _number(value.tex, before, raised)
+    if isinstance(value, Tex):
+        # The space keeps a command apart from a letter after it.
+        return f"{{{portable(value)}}}" if _position(before) == "argument" else f" {portable(value)} "
+    if isinstance(value, str) and not isinstance(value, Markdown):
+        if in_text:
+            return escaped(value)
+        text = rf"\text{{{escaped(value)}}}"
+        return f"{{{text}}}" if _position(before) == "argument" else text
+    raise InputError(f"a {type(value).__name__} cannot stand inside math")
 
 
 def _number(tex: str, before: str, raised: bool) -> str:
@@ -59,20 +73,6 @@ def _number(tex: str, before: str, raised: bool) -> str:
     if negative and (raised or position != "start"):
         return f"({tex})"
     return tex
-
-
-def _other(value: object, before: str, hole: MathHole) -> str:
-    if isinstance(value, Numeral):
-        return value.text
-    if isinstance(value, Tex):
-        # The space keeps a command apart from a letter after it.
-        return f"{{{portable(value)}}}" if _position(before) == "argument" else f" {portable(value)} "
-    if isinstance(value, str) and not isinstance(value, Markdown):
-        if hole.in_text:
-            return escaped(value)
-        text = rf"\text{{{escaped(value)}}}"
-        return f"{{{text}}}" if _position(before) == "argument" else text
-    raise InputError(f"a {type(value).__name__} cannot stand inside math")
 
 
 @lru_cache(maxsize=4096)

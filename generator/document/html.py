@@ -1,8 +1,8 @@
 """The document tree as a fragment of HTML."""
 
 from base64 import b64encode
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from html import escape
 
 from ...templates.figure import Figure, Image
@@ -35,7 +35,6 @@ from .tree import (
 )
 
 _LONG_OPTION = 24
-_escaped = lru_cache(maxsize=4096)(escape)
 _svg = lru_cache(maxsize=64)(to_svg)
 
 
@@ -44,15 +43,16 @@ class HtmlWriter:
 
     heading_level = 2
     """That of the heading above the fragment."""
+    text: Callable[[str], str] = staticmethod(lru_cache(maxsize=4096)(partial(escape, quote=False)))
 
     def blocks(self, blocks: Blocks) -> str:
         return "\n".join([self.block(block) for block in blocks])
 
     def inlines(self, inlines: Inlines) -> str:
-        return "".join([self.text(node) if type(node) is str else self.inline(node) for node in inlines])
-
-    def text(self, text: str) -> str:
-        return _escaped(text, False)
+        html = ""
+        for node in inlines:
+            html += self.text(node) if type(node) is str else self.inline(node)
+        return html
 
     def inline(self, node: Inline) -> str:
         match node:

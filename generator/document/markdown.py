@@ -12,7 +12,7 @@ from ...templates.markup import Markdown, Table, Tex
 from .formulas import filled
 from .math import formula, portable
 from .numbers import Numeral, Related, numeral
-from .skeleton import HOLE, Hole, OpenMath, parse, without_holes
+from .skeleton import HOLE, Hole, OpenMath, OpenParagraph, parse, without_holes
 from .tree import (
     Block,
     Blocks,
@@ -119,11 +119,14 @@ class _Filler:
     values: Sequence[object]
 
     def blocks(self, skeleton: Iterable[Any]) -> list[Block]:
-        return [block for node in skeleton for block in self._block(node)]
+        blocks: list[Block] = []
+        for node in skeleton:
+            blocks += (node,) if type(node) is Paragraph else self._block(node)
+        return blocks
 
     def _block(self, node: Any) -> Sequence[Block]:
         match node:
-            case Paragraph():
+            case OpenParagraph():
                 return _paragraphs(self._nodes(node.content))
             case Heading():
                 return [Heading(node.level, self._inlines(node.content))]

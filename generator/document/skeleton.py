@@ -15,7 +15,20 @@ from markdown_it.tree import SyntaxTreeNode
 from ...templates.errors import InputError
 from .commands import COMMANDS
 from .math import MathError, formula, portable
-from .tree import Code, CodeBlock, Heading, LineBreak, Link, Listing, Paragraph, Quote, Rule, Styled, Tabular
+from .tree import (
+    Code,
+    CodeBlock,
+    Heading,
+    LineBreak,
+    Link,
+    Listing,
+    Math,
+    Paragraph,
+    Quote,
+    Rule,
+    Styled,
+    Tabular,
+)
 
 MAX_WORDING_LENGTH = 200_000
 _MAX_NESTING = 20
@@ -76,6 +89,13 @@ class OpenMath:
     opening: str
     holes: Sequence[MathHole]
     display: bool
+
+
+@dataclass(slots=True)
+class OpenParagraph:
+    """One that may have holes, or displayed math that parts it. Any other is ready as it stands."""
+
+    content: Sequence[Any]
 
 
 @cache
@@ -139,6 +159,11 @@ def _math(tex: str, display: bool) -> Any:
     return OpenMath(portable(opening), holes, display)
 
 
+def _is_ready(content: Sequence[Any]) -> bool:
+    plain = all(type(node) is str or (type(node) is Math and not node.display) for node in content)
+    return plain and any(type(node) is Math or node.strip() for node in content)
+
+
 @dataclass
 class _Reader:
     formulas: Sequence[Any]
@@ -149,7 +174,8 @@ class _Reader:
     def _block(self, node: SyntaxTreeNode) -> Any:
         match node.type:
             case "paragraph":
-                return Paragraph(self._inlines(node))
+                content = self._inlines(node)
+                return Paragraph(content) if _is_ready(content) else OpenParagraph(content)
             case "heading":
                 return Heading(int(node.tag[1]), self._inlines(node))
             case "bullet_list" | "ordered_list":

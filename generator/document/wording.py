@@ -112,6 +112,7 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
         undefined=StrictUndefined,
         loader=FunctionLoader(load),
         auto_reload=False,
+        optimized=False,
         finalize=_insert,
         # So that a macro's output, which is wording, comes as `Markup` and is told apart from a value.
         autoescape=True,

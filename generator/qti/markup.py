@@ -28,14 +28,11 @@ class LmsWriter(HtmlWriter):
     """`blanks` names the blank of each part and cell. Pass what it writes through `finished`."""
 
     def __init__(self, pictures: Pictures, blanks: Mapping[tuple[str, int], str] | None = None) -> None:
-        self._pictures, self._blanks = pictures, blanks or {}
+        self._pictures, self._blanks, self.text = pictures, blanks or {}, literal
 
     def finished(self, html: str) -> str:
         """With the blanks in brackets, and nothing else that Canvas could take for one."""
         return _SLOT.sub(r"[\1]", _LIKE_A_BLANK.sub("[" + _JOINER, html))
-
-    def text(self, text: str) -> str:
-        return literal(text)
 
     def math(self, node: Math) -> str:
         return _delimited(node)
