@@ -10,6 +10,7 @@ _ANCHORS = {"start": ("left", 0), "middle": ("center", 0.5), "end": ("right", 1)
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
 
 
+@lru_cache(maxsize=1024)
 def string(text: str) -> str:
     """A Typst string, whose content is never read as markup."""
     return '"' + _CONTROLS.sub(" ", text.replace("\\", "\\\\").replace('"', '\\"')) + '"'

@@ -155,6 +155,8 @@ class TypstWriter:
                 return "line(length:100%,stroke:0.4pt)"
 
     def _inlines(self, inlines: Inlines) -> str:
+        if len(inlines) == 1:  # as most of a table's cells are
+            return self._inline(inlines[0])
         pieces: list[str] = []
         for kind, run in groupby(inlines, type):
             nodes = list(run)
