@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -67,7 +68,7 @@ class QuestionResult:
         return Fraction(0) if self.question.void == "remove" else self.question.points
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StudentResult:
     student: Student
     state: StudentState
@@ -78,14 +79,14 @@ class StudentResult:
     known: bool = True
     """False for someone who is on no roster, when the exam has one."""
 
-    @property
+    @cached_property
     def total(self) -> Fraction | None:
         """None unless it is final."""
         if self.state not in ("graded", "zero"):
             return None
         return sum((result.points or Fraction(0) for result in self.questions.values()), Fraction(0))
 
-    @property
+    @cached_property
     def out_of(self) -> Fraction:
         """It differs between students when one question of a group is removed."""
         return sum((result.out_of for result in self.questions.values()), Fraction(0))
