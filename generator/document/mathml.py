@@ -38,8 +38,7 @@ def for_browsers(math: Math) -> str:
     pieces, start = [], 0
     for match in _BREAK.finditer(inner):
         piece = inner[start : match.end()]
-        outermost = piece.count("<") == 2 * piece.count("</") + piece.count("/>")
-        if outermost and piece.count("(") + piece.count("[") == piece.count(")") + piece.count("]"):
+        if _is_whole(piece):
             # The empty term keeps the sign between two terms, with its usual spacing.
             pieces.append(piece + "<mi></mi>")
             start = match.end()
@@ -48,6 +47,13 @@ def for_browsers(math: Math) -> str:
     opening = '<math displaystyle="true">' if math.display else "<math>"
     html = "<wbr>".join([f"{opening}{piece}</math>" for piece in (*pieces, inner[start:])])
     return f'<div class="formula">{html}</div>' if math.display else html
+
+
+@lru_cache(maxsize=8192)
+def _is_whole(piece: str) -> bool:
+    """Whether it closes every element and bracket that it opens."""
+    outermost = piece.count("<") == 2 * piece.count("</") + piece.count("/>")
+    return outermost and piece.count("(") + piece.count("[") == piece.count(")") + piece.count("]")
 
 
 def elements(math: Math) -> Element:

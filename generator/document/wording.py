@@ -127,15 +127,18 @@ def _environment(folder: Path, kind: type[Environment]) -> Environment:
 @pass_context
 def _insert(_context: Context | None, value: object) -> str:
     """Keep the value aside, and leave a hole for it."""
-    if isinstance(value, str):
+    rendering = _RENDERING.get()
+    if type(value) is Fraction:
+        value = numeral(value, rendering.decimals)
+    elif isinstance(value, str):
         if type(value) is Markup or not value:
             return value
     elif isinstance(value, Undefined):
         value._fail_with_undefined_error()
-    rendering = _RENDERING.get()
-    values = rendering.values
-    values.append(prepared(value, rendering.decimals))
-    return hole(len(values) - 1)
+    else:
+        value = prepared(value, rendering.decimals)
+    rendering.values.append(value)
+    return hole(len(rendering.values) - 1)
 
 
 # These filters take the context only so that Jinja does not work them out once, for every variant.
