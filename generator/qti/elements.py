@@ -1,161 +1,150 @@
-"""A quiz's questions as QTI 1.2 XML."""
+"""A quiz's questions as QTI 1.2 elements."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from html import escape
-from typing import NamedTuple
+from itertools import count
+
+from lxml.etree import Element, SubElement
+from lxml.etree import _Element as Node
 
 from ...graders import format_number
 from ...templates.rounding import rounded
-from .questions import QuizQuestion
+from .questions import Feedback, QuizQuestion
 
 _RESPONSE = "response1"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_OUTCOMES = '<outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>'
-
-
-class _Asked(NamedTuple):
-    """The XML that depends on the type of question."""
-
-    responses: str
-    conditions: Sequence[str]
-    """Each lacks its closing tag, so that feedback can be added to it."""
 
 
 def xml_text(text: str) -> str:
-    return escape(_NOT_XML.sub(" ", text), quote=False)
-
-
-def xml_attribute(text: str) -> str:
-    """To stand between double quotes."""
-    return xml_text(text).replace('"', "&quot;")
+    return _NOT_XML.sub(" ", text)
 
 
 def points_text(points: Fraction) -> str:
     return format_number(rounded(points, 6))
 
 
-def metadata(fields: Mapping[str, str]) -> str:
-    entries = "".join(
-        f"<qtimetadatafield><fieldlabel>{label}</fieldlabel><fieldentry>{entry}</fieldentry></qtimetadatafield>"
-        for label, entry in fields.items()
-    )
-    return f"<qtimetadata>{entries}</qtimetadata>"
+def add(parent: Node, path: str, text: str | None = None, **attributes: str) -> Node:
+    """Nested new elements, such as "a/b". The innermost gets the text and attributes, and is returned."""
+    *outer, tag = path.split("/")
+    for name in outer:
+        parent = SubElement(parent, name)
+    element = SubElement(parent, tag, attributes)
+    element.text = text and xml_text(text)
+    return element
 
 
-def selection(pick: int, points: Fraction) -> str:
-    return (
-        f"<selection_ordering><selection><selection_number>{pick}</selection_number>"
-        f"<selection_extension><points_per_item>{points_text(points)}</points_per_item></selection_extension>"
-        "</selection></selection_ordering>"
-    )
+def metadata(fields: Mapping[str, str]) -> Node:
+    element = Element("qtimetadata")
+    for label, entry in fields.items():
+        field = SubElement(element, "qtimetadatafield")
+        add(field, "fieldlabel", label)
+        add(field, "fieldentry", entry)
+    return element
 
 
-def item_element(question: QuizQuestion) -> str:
-    asked = (_blanks if question.blanks else _choices if question.choices else _typed)(question)
-    conditions, general, opening = (
-        list(asked.conditions),
-        question.feedback.general,
-        question.feedback.opening,
-    )
-    if general:
-        conditions.insert(0, _otherwise(go_on=True) + _display("general_fb"))
-    if opening:
-        conditions[-1] += _display("correct_fb")
-        conditions.append(_otherwise(go_on=True) + _display("general_incorrect_fb"))
-    texts = {"general_fb": general, "correct_fb": opening, "general_incorrect_fb": opening}
-    feedback = "".join(
-        f'<itemfeedback ident="{ident}"><flow_mat>{_material(html)}</flow_mat></itemfeedback>'
-        for ident, html in texts.items()
-        if html
-    )
+def selection(pick: int, points: Fraction) -> Node:
+    ordering = Element("selection_ordering")
+    chosen = SubElement(ordering, "selection")
+    add(chosen, "selection_number", str(pick))
+    add(chosen, "selection_extension/points_per_item", points_text(points))
+    return ordering
+
+
+def item_element(question: QuizQuestion) -> Node:
+    item = Element("item", ident=question.ident, title=xml_text(question.title))
     fields = {"question_type": question.kind, "points_possible": points_text(question.points)}
-    scoring = "".join([f"{condition}</respcondition>" for condition in conditions])
-    return (
-        f'<item ident="{xml_attribute(question.ident)}" title="{xml_attribute(question.title)}">'
-        f"<itemmetadata>{metadata(fields)}</itemmetadata>"
-        f"<presentation>{_material(question.stem)}{asked.responses}</presentation>"
-        f"<resprocessing>{_OUTCOMES}{scoring}</resprocessing>{feedback}</item>\n"
-    )
-
-
-def _blanks(question: QuizQuestion) -> _Asked:
-    responses: list[str] = []
-    conditions: list[str] = []
-    first, share = 1001, f"{100 / len(question.blanks):.2f}"
-    for name, texts in question.blanks.items():
-        labels = "".join(_accepted(texts, first))
-        responses.append(
-            f'<response_lid ident="response_{name}" rcardinality="Single">'
-            f'<material><mattext texttype="text/plain">{name}</mattext></material>'
-            f"<render_choice>{labels}</render_choice></response_lid>"
-        )
-        conditions.append(
-            f'<respcondition><conditionvar><varequal respident="response_{name}">{first}</varequal>'
-            f'</conditionvar><setvar action="Add" varname="SCORE">{share}</setvar>'
-        )
-        first += len(texts)
-    return _Asked("".join(responses), conditions)
-
-
-def _accepted(texts: Sequence[str], first: int) -> list[str]:
-    return [
-        f'<response_label ident="{ident}"><material><mattext>{text}</mattext></material></response_label>'
-        for ident, text in enumerate(_escaped(tuple(texts)), first)
-    ]
-
-
-@lru_cache(maxsize=4096)
-def _escaped(texts: tuple[str, ...]) -> list[str]:
-    return list(map(xml_text, texts))
-
-
-def _choices(question: QuizQuestion) -> _Asked:
-    several = question.kind == "multiple_answers_question"
-    labels = test = ""
-    for ident, choice in enumerate(question.choices, 1001):
-        labels += f'<response_label ident="{ident}">{_material(choice.html)}</response_label>'
-        ticked = f'<varequal respident="{_RESPONSE}">{ident}</varequal>'
-        test += ticked if choice.right else f"<not>{ticked}</not>" if several else ""
-    return _Asked(
-        f'<response_lid ident="{_RESPONSE}" rcardinality="{"Multiple" if several else "Single"}">'
-        f"<render_choice>{labels}</render_choice></response_lid>",
-        [_full_marks(f"<and>{test}</and>" if several else test)],
-    )
-
-
-def _typed(question: QuizQuestion) -> _Asked:
-    if question.bounds:
-        low, high = question.bounds
-        test = (
-            f'<vargte respident="{_RESPONSE}">{low}</vargte><varlte respident="{_RESPONSE}">{high}</varlte>'
-        )
-        editor, kind, condition = "", ' fibtype="Decimal"', _full_marks(test)
+    add(item, "itemmetadata").append(metadata(fields))
+    shown = add(item, "presentation")
+    add(shown, "material/mattext", question.stem, texttype="text/html")
+    scoring = add(item, "resprocessing")
+    add(scoring, "outcomes/decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    if question.feedback.general:
+        _show_feedback(scoring, "general_fb")
+    if question.blanks:
+        _blanks(question, shown, scoring)
+    elif question.choices:
+        _choices(question, shown, scoring)
     else:
-        editor, kind, condition = "" if question.rich_text else ' rce="No"', "", _otherwise(go_on=False)
-    return _Asked(
-        f'<response_str ident="{_RESPONSE}" rcardinality="Single"{editor}>'
-        f'<render_fib{kind}><response_label ident="answer1"/></render_fib></response_str>',
-        [condition],
+        _typed(question, shown, scoring)
+    _feedback(item, scoring, question.feedback)
+    return item
+
+
+def _blanks(question: QuizQuestion, shown: Node, scoring: Node) -> None:
+    idents = map(str, count(1001))
+    share = f"{100 / len(question.blanks):.2f}"
+    for name, texts in question.blanks.items():
+        response = add(shown, "response_lid", ident=f"response_{name}", rcardinality="Single")
+        add(response, "material/mattext", name, texttype="text/plain")
+        labels = add(response, "render_choice")
+        for text, ident in zip(texts, idents, strict=False):
+            # Most of a package's elements are made here, so `add` would be felt.
+            label = SubElement(labels, "response_label", ident=ident)
+            SubElement(SubElement(label, "material"), "mattext").text = text
+        condition = add(scoring, "respcondition")
+        add(condition, "conditionvar/varequal", labels[0].get("ident"), respident=f"response_{name}")
+        add(condition, "setvar", share, action="Add", varname="SCORE")
+
+
+def _choices(question: QuizQuestion, shown: Node, scoring: Node) -> None:
+    several = question.kind == "multiple_answers_question"
+    response = add(shown, "response_lid", ident=_RESPONSE, rcardinality="Multiple" if several else "Single")
+    labels = add(response, "render_choice")
+    test = _full_marks(scoring)
+    test = add(test, "and") if several else test
+    for ident, choice in zip(map(str, count(1001)), question.choices, strict=False):
+        add(add(labels, "response_label", ident=ident), "material/mattext", choice.html, texttype="text/html")
+        if choice.right or several:
+            add(test, "varequal" if choice.right else "not/varequal", ident, respident=_RESPONSE)
+
+
+def _typed(question: QuizQuestion, shown: Node, scoring: Node) -> None:
+    response = add(shown, "response_str", ident=_RESPONSE, rcardinality="Single")
+    box = add(response, "render_fib")
+    add(box, "response_label", ident="answer1")
+    if question.bounds:
+        box.set("fibtype", "Decimal")
+        test = _full_marks(scoring)
+        for tag, bound in zip(("vargte", "varlte"), question.bounds, strict=True):
+            add(test, tag, bound, respident=_RESPONSE)
+        return
+    if not question.rich_text:
+        response.set("rce", "No")
+    add(_condition(scoring, go_on=False), "conditionvar/other")
+
+
+def _condition(scoring: Node, *, go_on: bool) -> Node:
+    return add(scoring, "respcondition", **{"continue": "Yes" if go_on else "No"})
+
+
+def _full_marks(scoring: Node) -> Node:
+    """A new condition's test, to be filled in."""
+    condition = _condition(scoring, go_on=False)
+    test = add(condition, "conditionvar")
+    add(condition, "setvar", "100", action="Set", varname="SCORE")
+    return test
+
+
+def _show_feedback(scoring: Node, ident: str) -> None:
+    condition = _condition(scoring, go_on=True)
+    add(condition, "conditionvar/other")
+    add(condition, "displayfeedback", feedbacktype="Response", linkrefid=ident)
+
+
+def _feedback(item: Node, scoring: Node, feedback: Feedback) -> None:
+    if feedback.opening:
+        scored = scoring.findall("respcondition[setvar]")[-1]
+        add(scored, "displayfeedback", feedbacktype="Response", linkrefid="correct_fb")
+        _show_feedback(scoring, "general_incorrect_fb")
+    texts = {"general_fb": feedback.general} | dict.fromkeys(
+        ("correct_fb", "general_incorrect_fb"), feedback.opening
     )
-
-
-def _material(html: str) -> str:
-    return f'<material><mattext texttype="text/html">{xml_text(html)}</mattext></material>'
-
-
-def _full_marks(test: str) -> str:
-    return (
-        f'<respcondition continue="No"><conditionvar>{test}</conditionvar>'
-        '<setvar action="Set" varname="SCORE">100</setvar>'
-    )
-
-
-def _otherwise(*, go_on: bool) -> str:
-    return f'<respcondition continue="{"Yes" if go_on else "No"}"><conditionvar><other/></conditionvar>'
-
-
-def _display(feedback: str) -> str:
-    return f'<displayfeedback feedbacktype="Response" linkrefid="{feedback}"/>'
+    for ident, html in texts.items():
+        if html:
+            add(
+                add(item, "itemfeedback", ident=ident),
+                "flow_mat/material/mattext",
+                html,
+                texttype="text/html",
+            )

@@ -89,7 +89,7 @@ def test_stems_hold_only_what_canvas_keeps(everything):
         exported = "5001: " + re.sub(r"<[^>]*>|&\w+;", "", item.stem)
         assert canvas_items.code_in(exported) == item.code
         assert canvas_items.type_in(exported, issued.item(item.code)) == item.kind
-        assert "fraction is also fine" not in item.stem
+        assert "is also fine" not in item.stem
     assert len({item.stem for item in graded.items}) == len(graded.items)
 
 
