@@ -17,6 +17,7 @@ from ...generator.document.tree import (
     Option,
     Options,
     Paragraph,
+    wording_and_answers,
 )
 from ...templates.parts import Part
 from ...templates.variant import Variant
@@ -109,9 +110,7 @@ def question_page(variant: Variant) -> Json:
 @lru_cache(maxsize=1024)
 def hints(variant: Variant) -> tuple[str, ...]:
     """The worked solution as HTML, a step at a time. The last one is the key."""
-    blocks = solution_blocks(variant)
-    working = [block for block in blocks if not isinstance(block, Answer)]
-    keys = [block for block in blocks if isinstance(block, Answer)]
+    working, keys = wording_and_answers(solution_blocks(variant))
     return tuple(HtmlWriter().blocks(step) for step in (*split_steps(working), keys) if step)
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ...generator.document import question_blocks, solution_blocks
 from ...generator.document.html import HtmlWriter, to_html
-from ...generator.document.tree import Answer
+from ...generator.document.tree import Answer, wording_and_answers
 from ...generator.filenames import safe_names
 from ...generator.papers import Item
 from ...templates.errors import InputError
@@ -78,15 +78,15 @@ class _Wordings:
 
     def _render(self, item: Item) -> _Wording:
         try:
-            blocks = question_blocks(item.variant, item.question.wording)
+            wording, answers = wording_and_answers(question_blocks(item.variant, item.question.wording))
             solution = solution_blocks(item.variant)
         except InputError as error:  # A lost picture must not hold up the scores.
             self.faults.setdefault(item.question.id, str(error))
             return _Wording()
         return _Wording(
-            Markup(to_html([block for block in blocks if not isinstance(block, Answer)])),
+            Markup(to_html(wording)),
             Markup(to_html(solution)),
-            {block.part.name: block for block in blocks if isinstance(block, Answer)},
+            {answer.part.name: answer for answer in answers},
         )
 
 

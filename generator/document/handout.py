@@ -13,7 +13,7 @@ from ..papers import Item, Paper, PrintRun
 from .markdown import markdown_blocks
 from .numbers import numeral
 from .questions import question_blocks, solution_blocks
-from .tree import Answer, Blocks, Boxes, Options
+from .tree import Answer, Blocks, Boxes, Options, wording_and_answers
 
 USUAL_POINTS, LARGE_PRINT_POINTS = 11, 18
 _USUAL_SPACE, _SPACE_FOR_PROSE, _LOWEST_BOX = 4.0, 6.0, 1.2
@@ -123,8 +123,7 @@ def _sections(exam: Exam, number: int, item: Item) -> tuple[Section, Section]:
     question, variant = item.question, item.variant
     with located(f"{exam.path}: question {question.id}"):
         blocks, solution = question_blocks(variant, question.wording), solution_blocks(variant)
-    wording = [block for block in blocks if not isinstance(block, Answer)]
-    answers = [block for block in blocks if isinstance(block, Answer)]
+    wording, answers = wording_and_answers(blocks)
     if any(isinstance(answer, Boxes) and answer.layout == "open" for answer in answers):
         # The box for prose is itself the room to work.
         space, box_height = 0, _SPACE_FOR_PROSE if question.space is None else float(question.space)

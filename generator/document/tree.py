@@ -130,3 +130,9 @@ class Options:
 Answer = Boxes | Options
 Block = Paragraph | Heading | Math | Listing | Quote | CodeBlock | Rule | Tabular | Figure | Image | Answer
 Blocks = Sequence[Block]
+
+
+def wording_and_answers(blocks: Blocks) -> tuple[list[Block], list[Answer]]:
+    """A question or solution, apart from the answer boxes that end it."""
+    answers = [block for block in blocks if isinstance(block, Answer)]
+    return list(blocks[: len(blocks) - len(answers)]), answers

@@ -15,10 +15,11 @@ from ..document import markdown_blocks, question_blocks
 from ..document.html import to_html
 from ..document.numbers import numeral
 from ..document.page import page
+from ..document.tree import wording_and_answers
 from ..exam import Question
 from ..filenames import safe_names
 from ..papers import Item, PrintRun
-from ..qti.one_box import IF_ONE_LINE, one_box_blocks, wording_and_answers
+from ..qti.one_box import IF_ONE_LINE, one_box_blocks
 from ..site.sealing import ROUNDS, sealed, student_keys
 
 _BODY_KEY_BYTES = 16

@@ -20,7 +20,7 @@ from ..document import question_blocks
 from ..document.mathtext import math_text
 from ..document.page import page
 from ..document.text import inline_text
-from ..document.tree import Answer, Block, Blocks, Math, Paragraph
+from ..document.tree import Answer, Block, Blocks, Math, Paragraph, wording_and_answers
 from ..exam import CanvasSettings
 from ..figures.png import to_png
 from ..filenames import safe_names
@@ -32,7 +32,6 @@ from ..qti.one_box import (
     labelling_sentence,
     listed_blocks,
     one_box_blocks,
-    wording_and_answers,
 )
 from ..qti.package import Quiz, Section, write_package
 from ..qti.pictures import Pictures

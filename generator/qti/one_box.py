@@ -9,11 +9,6 @@ from ..document.tree import Answer, Block, Blocks, Inline, Options, Paragraph, S
 IF_ONE_LINE = "If the box takes only one line, type a semicolon in place of each new line."
 
 
-def wording_and_answers(blocks: Blocks) -> tuple[list[Block], list[Answer]]:
-    answers = [block for block in blocks if isinstance(block, Answer)]
-    return list(blocks[: len(blocks) - len(answers)]), answers
-
-
 def decimal_sentence(decimals: int) -> str:
     if decimals == 0:
         return "Round each number to a whole number, and type it with no thousands marks."

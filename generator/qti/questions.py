@@ -15,10 +15,10 @@ from ..canvas_items import (
     question_type,
 )
 from ..document import question_blocks, solution_blocks
-from ..document.tree import Answer, Blocks, Options, Paragraph, Styled
+from ..document.tree import Answer, Blocks, Options, Paragraph, Styled, wording_and_answers
 from ..papers import Item
 from .markup import LmsWriter, literal
-from .one_box import decimal_sentence, one_box_blocks, wording_and_answers
+from .one_box import decimal_sentence, one_box_blocks
 from .pictures import Pictures
 from .spellings import accepted_range, spellings
 
