@@ -1,3 +1,6 @@
+import random
+import secrets
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -7,6 +10,13 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def repeatable_secret_seeds(request, monkeypatch):
+    """Each exam built in a test still gets a seed of its own, but the same one in every run."""
+    stream = random.Random(request.node.nodeid)
+    monkeypatch.setattr(secrets, "token_hex", lambda size: stream.randbytes(size).hex())
 
 
 @pytest.fixture(scope="session")
