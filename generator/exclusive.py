@@ -5,13 +5,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..templates.errors import InputError
+from .privacy import ignore, literal
+
+_KEPT_BESIDE_AN_EXAM = (".lock", ".review*.csv", ".entry*.xlsx", ".canvas*.csv", ".canvas.json")
 
 
 @contextmanager
 def sole_use_of(path: Path, marker: Path | None = None) -> Iterator[None]:
     """The system drops the claim when the process ends, so a killed run blocks nothing.
 
-    The claim is held on the file `marker`, which by default is beside `path`.
+    The claim is held on the file `marker`, which by default is beside the exam file `path`.
     """
     from filelock import FileLock, Timeout
 
@@ -28,5 +31,9 @@ def sole_use_of(path: Path, marker: Path | None = None) -> Iterator[None]:
         ) from error
     try:
         yield
+        if marker is None:
+            # These cover what was not written here: a TA's copy, a renamed lock, an older release's files.
+            kept = (literal(path.stem) + ending for ending in _KEPT_BESIDE_AN_EXAM)
+            ignore(path.parent, [literal(f".{path.stem}.busy"), *kept])
     finally:
         claim.release()

@@ -10,12 +10,15 @@ from pathlib import Path
 
 from ..templates.errors import InputError
 from .exclusive import sole_use_of
+from .privacy import PRIVATE_FILE, hide_files, ignore, make_private_folder, set_mode
 from .textfile import replace_file
 
 KEY_FILE = "instructor/key.csv"
 _MANIFEST = ".bellmark.json"
 _STAGING = ".bellmark-staging"
 _UNFINISHED = "unfinished"
+_FOR_A_WEB_SERVER = "students/site/*/index.html"
+"""The look-up pages keep the usual permissions, so that a copy can be served. students/ guards them."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,9 @@ class Staging:
 class OutputFolder:
     """Its manifest names the exam that it belongs to, and lists each group of files that was written."""
 
-    def __init__(self, path: Path, exam_id: str, *, new_lock: bool = False) -> None:
-        self.path, self._exam_id, self._new_lock = path, exam_id, new_lock
+    def __init__(self, path: Path, exam_id: str, *, new_lock: bool = False, public: bool = False) -> None:
+        """What is written is private to its owner and ignored by git, unless all of it is `public`."""
+        self.path, self._exam_id, self._new_lock, self._public = path, exam_id, new_lock, public
         self.written: list[str] = []
         """The files of the last `writing`, relative to `path`."""
         self.removed: list[str] = []
@@ -95,12 +99,16 @@ class OutputFolder:
     @contextmanager
     def _staging(self) -> Iterator[Staging]:
         root = self.path / _STAGING
-        root.mkdir(parents=True, exist_ok=True)
+        if not (self._public or self.path.exists()):
+            make_private_folder(self.path)
+        make_private_folder(root)
         with sole_use_of(self.path, root / "busy"):
             shutil.rmtree(root / "files", ignore_errors=True)  # left by a run that was killed
             try:
+                ignore(root, ["*"])
                 yield Staging(root / "files")
             finally:
+                shutil.rmtree(root / "files", ignore_errors=True)  # while the .gitignore still hides them
                 shutil.rmtree(root, ignore_errors=True)
 
     def _read_manifest(self) -> dict[str, _Group]:
@@ -165,6 +173,8 @@ class OutputFolder:
         self._save(others | mixed)
         for name in ours - _files_of(final):
             self._remove(name)
+        if not self._public:
+            self._hide(sources, _files_of(final))
         for folder in folders:
             folder.mkdir(parents=True, exist_ok=True)
         for name, source in sources.items():
@@ -174,6 +184,15 @@ class OutputFolder:
                 raise OSError(error.errno, error.strerror, str(targets[name])) from error
         self._save(final)
         self.written, self.removed = list(sources), outdated
+
+    def _hide(self, sources: Mapping[str, Path], names: Iterable[str]) -> None:
+        """The files of earlier runs are hidden too, since an older release may have written them."""
+        for name, source in sources.items():
+            if not Path(name).match(_FOR_A_WEB_SERVER):
+                set_mode(source, PRIVATE_FILE)
+        present = {path.name for path in self.path.iterdir()}
+        earlier = [name for name in names if name.partition("/")[0] in present and "/../" not in name]
+        hide_files(self.path, {*sources, *earlier})
 
     def _remove(self, name: str) -> None:
         target = self.path / name
@@ -187,7 +206,7 @@ class OutputFolder:
     def _save(self, groups: dict[str, _Group]) -> None:
         self._groups = groups
         manifest = {"exam": self._exam_id, "groups": groups}
-        replace_file(self.path / _MANIFEST, json.dumps(manifest, default=vars).encode())
+        replace_file(self.path / _MANIFEST, json.dumps(manifest, default=vars).encode(), public=self._public)
 
 
 def _files_under(root: Path) -> Iterator[tuple[str, Path]]:

@@ -4,19 +4,19 @@ import glob
 import io
 import os
 import re
-import shutil
 import tempfile
 import tomllib
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from ..templates.errors import InputError
+from .privacy import ignore, keep_sharing, literal
 
 MAX_TOML_BYTES = 2_000_000
 # Each further code page makes some Western names come out wrong: with Windows-1251, "José" is "Josй".
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_TEMPORARY_FILES = "/.*.????????.tmp"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -67,24 +67,28 @@ def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:
     return f": {lines[int(place[1]) - 1][:80]!r}" if place else ""
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes, *, public: bool = False) -> None:
     """After a crash or a full disk, `path` holds either all of the old content or all of the new.
 
-    A new file is private to its owner; one that is replaced keeps its permissions, and a link its target.
+    The file is private to its owner, unless it replaces one that was shared with a group. Git ignores it
+    from the start, unless it is `public`. A link keeps its target.
     """
     target = path.resolve()
     prefix = f".{target.name}."
     try:
         for leftover in target.parent.glob(f"{glob.escape(prefix)}????????.tmp"):  # of a killed run
             leftover.unlink(missing_ok=True)
+        if not public:
+            ignore(target.parent, [_TEMPORARY_FILES])
         descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=prefix, suffix=".tmp")
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            with suppress(OSError):
-                shutil.copymode(target, temporary)
+            if not public:
+                ignore(target.parent, [literal(target.name)])
+            keep_sharing(target, Path(temporary))
             Path(temporary).replace(target)
         finally:
             Path(temporary).unlink(missing_ok=True)

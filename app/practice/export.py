@@ -77,7 +77,7 @@ def _output_folder(folder: Path) -> OutputFolder:
                 f"{folder}: holds {lock}, which must never be published; export to another folder"
             )
     try:
-        return OutputFolder(folder, _OWNER)
+        return OutputFolder(folder, _OWNER, public=True)
     except InputError as error:
         raise InputError(f"{folder}: holds other output of Bellmark; export to another folder") from error
 

@@ -79,7 +79,7 @@ def _listed(path: Path) -> set[tuple[str, int]]:
 def _contents(data: bytes, read: Contents) -> set[tuple[str, int]]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "download.csv")
-        path.write_bytes(data)
+        replace_file(path, data)
         try:
             return read(path)
         except InputError as error:
