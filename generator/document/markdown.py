@@ -35,7 +35,7 @@ _ALWAYS_INLINE = frozenset([str, Styled, Code, Link, LineBreak])
 
 
 def markdown_blocks(text: str) -> Blocks:
-    r"""An author's Markdown, with math in \( \) or \[ \]. It is not run as Jinja."""
+    r"""An author's Markdown, with math in $ $, $$ $$, \( \) or \[ \]. It is not run as Jinja."""
     return fill(without_holes(text), ())
 
 

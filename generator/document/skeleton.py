@@ -35,12 +35,19 @@ _MAX_NESTING = 20
 
 # Unicode sets these code points aside for a program's own use.
 _HOLE_START, _MATH_START, _END = "\ufdd0", "\ufdd1", "\ufdd2"
-HOLE = re.compile(f"{_HOLE_START}(\\d+){_END}")
-_HOLE_OR_MATH = re.compile(f"([{_HOLE_START}{_MATH_START}])(\\d+){_END}")
+_NUMBER = "n"
+"""Marks the hole for a number, which after a $ is money just as a digit is."""
+HOLE = re.compile(f"{_HOLE_START}{_NUMBER}?(\\d+){_END}")
+_HOLE_OR_MATH = re.compile(f"([{_HOLE_START}{_MATH_START}]){_NUMBER}?(\\d+){_END}")
 _RESERVED = str.maketrans("", "", _HOLE_START + _MATH_START + _END)
 _CODE_OR_MATH = re.compile(
     r"^[ ]*(?P<fence>```+|~~~+)[^`\n]*\n.*?^[ ]*(?P=fence)"
     r"|(?P<ticks>`+)(?:[^`\n]|\n(?!\s*\n))+?(?P=ticks)"
+    r"|\]\([^\s()\\]*\)|<[a-z]+:[^\s<>\\]*>"  # a link's address
+    # Pandoc's rule: no space just inside single dollars, no digit after the second, and no blank line.
+    r"|\$\$(?P<display_dollars>(?:[^$\\\n]|\\.|\$(?!\$)|\n(?![ \t]*\n))++)\$\$"
+    r"|\$(?!\s)(?P<inline_dollars>(?:[^$\\\s]|\\.|(?:[^\S\n]|\n(?![ \t]*\n))++(?!\$))++)"
+    rf"\$(?![0-9]|{_HOLE_START}{_NUMBER})"
     r"|\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
     r"|\\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]"
     r"|(?P<unpaired>\\[()\[\]])"
@@ -48,12 +55,15 @@ _CODE_OR_MATH = re.compile(
     r"|\\.",
     re.DOTALL | re.MULTILINE,
 )
+_HOW_TO_MARK_MATH = (
+    r"put \( and \) around the formula, or $ and $ with no space just inside them and no number just after"
+)
 _OPEN_TEXT = re.compile(r"\\text[a-z]*\s*\{[^{}]*$")
 
 
 @cache
-def hole(number: int) -> str:
-    return f"{_HOLE_START}{number}{_END}"
+def hole(number: int, for_a_number: bool = False) -> str:
+    return f"{_HOLE_START}{_NUMBER * for_a_number}{number}{_END}"
 
 
 def without_holes(text: str) -> str:
@@ -117,11 +127,11 @@ def parse(text: str) -> Sequence[Any]:
             cause = f"{match[0]} has no partner: math stands between \\( and \\), or \\[ and \\]"
             raise MarkupError(cause, match.string[match.start() : match.end() + 12])
         if match["command"] in COMMANDS:
-            raise MarkupError(f"{match[0]} is outside math: put \\( and \\) around the formula", match[0])
-        display = match["display"] is not None
-        if (tex := match["display" if display else "inline"]) is None:
+            raise MarkupError(f"{match[0]} is outside math: {_HOW_TO_MARK_MATH}", match[0])
+        kind = match.lastgroup or ""
+        if not kind.startswith(("inline", "display")):
             return match[0]
-        formulas.append(_math(tex, display))
+        formulas.append(_math(match[kind], kind.startswith("display")))
         return f"{_MATH_START}{len(formulas) - 1}{_END}"
 
     source = _CODE_OR_MATH.sub(set_aside, text)

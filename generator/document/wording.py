@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ from ...templates.rounding import rounded
 from ...templates.variant import Variant
 from ..textfile import read_text
 from .markdown import fill, prepared
-from .numbers import Related, equals, numeral, with_rounding
+from .numbers import Numeral, Related, equals, numeral, with_rounding
 from .skeleton import HOLE, hole, without_holes
 from .tree import Block
 
@@ -58,7 +58,7 @@ def render(variant: Variant, file: str, names: Mapping[str, Any], wording: str |
     gamma = Tex("\\" + problem.conventions.discount_symbol)
     token = _RENDERING.set(rendering)
     try:
-        template = _template(problem.folder, file, wording)
+        template = _template(type(problem), problem.folder, file, wording)
         text = template.render(names, _problem=problem, gamma=gamma, decimals=variant.decimals)
         return fill(text, rendering.values)
     except Exception as error:
@@ -68,11 +68,12 @@ def render(variant: Variant, file: str, names: Mapping[str, Any], wording: str |
 
 
 @lru_cache(maxsize=256)
-def _template(folder: Path, file: str, wording: str | None) -> Template:
+def _template(owner: type, folder: Path, file: str, wording: str | None) -> Template:
+    """An own template is a new `owner` each time that it is loaded, so its edited files are read again."""
     if wording is None:
-        return _environment(folder, Environment).get_template(file)
+        return _environment(owner, folder, Environment).get_template(file)
     # An exam file is data, and may come from a colleague: its wording gets no way into Python.
-    return _environment(folder, SandboxedEnvironment).from_string(without_holes(wording))
+    return _environment(owner, folder, SandboxedEnvironment).from_string(without_holes(wording))
 
 
 def _source(path: Path) -> str:
@@ -97,8 +98,8 @@ class _Compiler(CodeGenerator):
         self.writeline("escape = identity")
 
 
-@cache
-def _environment(folder: Path, kind: type[Environment]) -> Environment:
+@lru_cache(maxsize=256)
+def _environment(_owner: type, folder: Path, kind: type[Environment]) -> Environment:
     def load(name: str) -> tuple[str, str, None] | None:
         paths = [base / name for base in (folder, _SHARED_SNIPPETS) if ".." not in name]
         path = next((path for path in paths if path.suffix == ".md" and path.is_file()), None)
@@ -138,7 +139,7 @@ def _insert(_context: Context | None, value: object) -> str:
     else:
         value = prepared(value, rendering.decimals)
     rendering.values.append(value)
-    return hole(len(rendering.values) - 1)
+    return hole(len(rendering.values) - 1, type(value) is Numeral)
 
 
 # These filters take the context only so that Jinja does not work them out once, for every variant.

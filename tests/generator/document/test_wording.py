@@ -125,7 +125,8 @@ def test_snippets_and_macros(tmp_path):
         (r"\[a \\ b\]", "only inside an environment"),
         (r"\(x^\)", "Expected argument"),
         (r"\(x", "has no partner"),
-        (r"$\gamma$", "outside math"),
+        (r"$ \gamma $", "outside math"),
+        (r"$\input{x}$", r"\input is not supported"),
         ("![a](b.png)", "cannot place a picture"),
     ],
 )
