@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from ...graders import Cell
+from ...graders import Cell, format_number
 from ...templates.errors import located
 from ...templates.parts import Part
+from ...templates.rounding import unit
 from ...templates.variant import Variant
 from .keys import key_tex
 from .markdown import markdown_inlines
@@ -28,17 +29,32 @@ def precision_sentence(decimals: int) -> str:
     return f"Give numbers to {decimals} decimal place{'s' * (decimals > 1)}; an exact value is also fine."
 
 
+def _tolerance_sentence(variant: Variant) -> str:
+    """For a tolerance that the instructor set. Any widening is left out, since it would tell of the key."""
+    absolute, relative = variant.asked_tolerance, variant.marking.relative
+    if variant.marking.tolerance is None and not relative:
+        return ""
+    margins = [f"{format_number(100 * relative)}%"] if relative else []
+    margins += [format_number(absolute)] if absolute else []
+    close = f"within {' or '.join(margins)} of the exact value" if margins else "exact"
+    wider = ", whichever is wider" * (len(margins) > 1)
+    # Rounding as asked always passes, however narrow the tolerance is.
+    rounding = ", or if it is off only by the rounding asked for" * (absolute < unit(variant.decimals))
+    return f" A number counts as right if it is {close}{wider}{rounding}."
+
+
 def question_blocks(
     variant: Variant, wording: str | None = None, precision: Callable[[int], str] = precision_sentence
 ) -> list[Block]:
-    """The wording, the precision asked, and an empty `Boxes` or `Options` for each part.
+    """The wording, the precision and tolerance, and an empty `Boxes` or `Options` for each part.
 
-    `precision` turns the number of decimals into the plain sentence that asks for them.
+    `precision` turns the number of decimals into the plain sentence that asks for them. If that is
+    empty, no number is typed, so no tolerance is stated.
     """
     blocks = render(variant, "question.md", {}, wording)
     parts = variant.parts.values()
     if any(part.numeric for part in parts) and (sentence := precision(variant.decimals)):
-        blocks.append(Paragraph([sentence]))
+        blocks.append(Paragraph([sentence + _tolerance_sentence(variant)]))
     return blocks + [_answer(part, None, variant) for part in parts]
 
 
