@@ -14,7 +14,7 @@ from ..generator.issuing import Holder, issue, new_lock
 from ..generator.lock import Lock, read_lock, write_lock
 from ..generator.output import OutputFolder
 from ..generator.papers import Paper, PrintRun, Progress, quietly
-from ..generator.printing import check_wording, stamps, write_run
+from ..generator.printing import check_wording, exam_stamp, student_stamps, write_run
 from ..generator.recipes import adopt_recipes
 from ..generator.stacks import check_split
 from ..templates.errors import InputError
@@ -58,6 +58,7 @@ def build(
     with new variants. Either is written to a subfolder of `out`.
     """
     plan = load_exam(exam)
+    stamp = exam_stamp(plan)  # at once, so that an edit during a long build is not taken to be in it
     formats = chosen_formats(to)
     sitting = sitting.strip().casefold()
     _check_options(roster, variants, formats, only, sitting)
@@ -95,15 +96,14 @@ def build(
             check_split(plan, lock.students.values())
 
         run = _print_run(issued, papers, audience, progress, notes.append)
-        with output.writing(stamps(plan, enrolled.printable)) as staging:
+        with output.writing({stamp, *student_stamps(plan, enrolled.printable)}) as staging:
             write_lock(plan.lock_path, lock)
-            write_run(
-                run, [paper for paper in papers if paper.kind != "practice"], formats, staging, subfolder
-            )
+            keyed = [paper for paper in papers if paper.kind != "practice"]
+            write_run(run, keyed, formats, staging, subfolder, stamp)
     if output.removed:
         notes.append(
-            f"The exam file or roster has changed, so these earlier files were removed from {output.path}: "
-            f"{', '.join(output.removed)}. Build them again if you need them."
+            "The exam file, an own template, an image or the roster has changed, so these earlier files were "
+            f"removed from {output.path}: {', '.join(output.removed)}. Build them again if you need them."
         )
     return Built(
         output.path / subfolder,

@@ -75,6 +75,10 @@ class OutputFolder:
     def is_unused(self) -> bool:
         return not self._groups
 
+    def is_outdated(self, name: str, stamp: str) -> bool:
+        """Whether this file was written under other stamps than `stamp`."""
+        return any(name in group.files and stamp not in group.stamps for group in self._groups.values())
+
     @contextmanager
     def writing(self, current: Collection[str] | None = None) -> Iterator[Staging]:
         """Files written in the block replace their groups' earlier files when it ends without an error.

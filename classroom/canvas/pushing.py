@@ -10,6 +10,7 @@ from ...generator.exam_file import load_exam
 from ...generator.exclusive import sole_use_of
 from ...generator.lock import read_lock
 from ...generator.output import OutputFolder
+from ...generator.printing import exam_stamp
 from ...templates.errors import InputError
 from ..tables import tidy
 from .client import OVER, TRIES, CanvasError, Client, Json, NoAnswer, connect, wait_for
@@ -54,12 +55,16 @@ def push(
     If the course has a quiz with its title, that is an error unless `copy` asks for a second one.
     """
     plan = load_exam(exam)
-    folder = OutputFolder(plan.out_folder(out), read_lock(plan.lock_path).id).path
+    output = OutputFolder(plan.out_folder(out), read_lock(plan.lock_path).id)
+    folder = output.path
     name = Path(sitting.strip().casefold(), "instructor", "canvas-practice.zip" if practice else "canvas.zip")
     title, data = _title(folder / name), (folder / name).read_bytes()
+    if output.is_outdated(name.as_posix(), exam_stamp(plan)):
+        raise InputError(
+            f"{folder / name}: the exam file, an own template or an image was edited after this package "
+            "was built; build it again with --to canvas"
+        )
     notes: list[str] = []
-    if plan.path.stat().st_mtime > (folder / name).stat().st_mtime:
-        notes.append(f"{plan.path} was saved after this package was built, so later edits are not in it.")
     with connect(url) as client, sole_use_of(plan.path):
         record = Record(plan, client.address)
         job = record.course.imports.get(name.as_posix())

@@ -24,6 +24,15 @@ def test_push_reports_warnings_and_imports_once(group, canvas):
     assert classroom.push(group.exam).imported
 
 
+def test_a_package_that_an_edit_has_outdated_is_not_pushed(group, canvas):
+    group.exam.write_text('instructions = "Closed book."\n' + group.exam.read_text())
+    with pytest.raises(InputError, match="build it again with --to canvas"):
+        classroom.push(group.exam)
+    assert not canvas.assignments
+    classroom.build(group.exam, to="canvas")
+    assert classroom.push(group.exam).imported
+
+
 @pytest.mark.parametrize("redirects", [False, True])
 @pytest.mark.parametrize("stops", [False, True])
 def test_push_with_a_fault_at_any_request(group, canvas, redirects, stops):
