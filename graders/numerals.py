@@ -8,12 +8,15 @@ from .limits import MAX_EXPONENT, MAX_MAGNITUDE, TOO_LARGE
 
 # All that might belong to one numeral; `read_numeral` decides whether it does.
 NUMERAL = (
-    r"(?:[1-9]\d{0,2}(?: \d{3}(?!\d))+(?!/)|[.,]?\d+)(?:[.,'_]\d+)*(?:\.\.\.|\.(?!\.))?(?:[eE][-+]?\d+)?"
+    r"(?:[1-9]\d{0,2}(?: \d{3}(?!\d))+(?!/)|[.,]?\d+)(?:[.,'_]\d+)*"
+    r"(?:(?<=[.,]\d{3})(?:(?: \d{3})+(?: \d{1,4})?| \d\d)(?![\d/]|[.,]\d))?"  # 3.141 592 65
+    r"(?:\.\.\.|\.(?!\.))?(?:[eE][-+]?\d+)?"
 )
 
 _PLAIN = re.compile(r" *(-?(?:0|[1-9][0-9]{0,99}))(?:\.([0-9]{1,500})|/([1-9][0-9]{0,449}))?\s*")
 _LONG_FRACTION = re.compile(r" *(-?[1-9][0-9]{0,449})()/([1-9][0-9]{0,449})\s*")
 _DECIMAL = re.compile(r"(\d*)(?:[.,](\d*))?")
+_SPACED_PLACES = re.compile(r"[.,]\d{3}(?: \d+)+")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2},\d{3}")
 _GROUPED = re.compile(
     r"([1-9]\d{0,2}(?P<mark>[.,'_ ])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})"
@@ -58,6 +61,7 @@ def _parts(text: str) -> tuple[str, str, int]:
     digits, _, exponent = text.lower().partition("e")
     if len(digits) > 600 or len(exponent) > 5 or abs(int(exponent or 0)) > MAX_EXPONENT:
         raise Unreadable(TOO_LARGE)
+    digits = _SPACED_PLACES.sub(lambda places: places[0].replace(" ", ""), digits)
     if digits.endswith("..."):
         digits = digits[:-3]
         if digits.isdigit():

@@ -10,10 +10,12 @@ _REWRITES = [
     (r", ?\s{0,20}(?:dtype|device|requires_grad|grad_fn)=[\w.<>':]{1,40}", ""),
     (r"\n(?:Name: [^\n]{1,40}, )?dtype: \w{1,12}\s*\Z", ""),
     (_MODULE + r"(?:Fraction|Rational)\( ?(-?\d{1,400}), ?(-?\d{1,400}) ?\)", r"(\1/\2)"),
+    # Braces, since a lone (3.5) may be a spreadsheet's negative.
     (
         _MODULE + r"(?:u?int\d{0,2}|float\d{0,3}|Float|Decimal|Fraction|mpf)\((['\"]?)([^()'\"]{1,400})\1\)",
-        r"(\2)",
+        r"{\2}",
     ),
+    (_MODULE + r"(?:[aA]rray|[tT]ensor)\(([\d.]{1,400})\)", r"{\1}"),
     (_MODULE + r"(?:[aA]rray|[mM]atrix|[tT]ensor)(?=\()", ""),
     (r"(?<![\w.])(?:np|numpy|math|sympy)\.(?=sqrt|exp|max|min|abs)", ""),
     (r"(?:\A|(?<== )|(?<=<- ))c(?=\([-+.\d][^()]*,)", ""),

@@ -1,5 +1,6 @@
 """Putting labelled entries in their cells: by name where the labels are the question's, else in order."""
 
+import re
 from typing import Generic, TypeVar
 
 from .errors import Unreadable, quoted
@@ -93,27 +94,29 @@ class Placer(Generic[T]):
             if not rows and len(segments) == height * width:  # "stay=1, move=2" on each line.
                 rows = frozenset([index // width])
             spots = [(r, c) for r in rows or range(height) for c in columns or range(width)]
-            for spot, value in zip(spots, self._lists.row(_trim(segment.body), len(spots)), strict=True):
+            for spot, value in zip(spots, self._cells(segment, len(spots)), strict=True):
                 if table.setdefault(spot, value) != value:
                     raise Unreadable(f"it gives two answers for {quoted(segment.label)}")
         return [table.get((r, c)) for r in range(height) for c in range(width)]
 
     def _in_order(self, segments: list[Segment]) -> list[T | None]:
         layout = self._layout
-        entries: list[tuple[list[str], str]] = []
+        entries: list[tuple[list[str], Segment]] = []
         outer: list[str] = []
         for segment in segments:
             if segment.is_empty and layout.width > 1:
                 outer = [segment.label]
             else:
-                entries.append(([*outer, segment.label], _trim(segment.body)))
+                entries.append(([*outer, segment.label], segment))
         if len(entries) not in (layout.lines, layout.size):
             raise Unreadable(f"it has {len(entries)} labelled entries where {layout.size} are expected")
         refuse_disorder([labels for labels, _ in entries], layout)
         lengths = layout.line_lengths if len(entries) == layout.lines else (1,) * layout.size
-        rows = (self._lists.row(body, length) for (_, body), length in zip(entries, lengths, strict=True))
+        rows = (self._cells(segment, length) for (_, segment), length in zip(entries, lengths, strict=True))
         return [cell for row in rows for cell in row]
 
-
-def _trim(body: str) -> str:
-    return body.strip(" \t\n").rstrip(",;").removesuffix(" and")
+    def _cells(self, segment: Segment, count: int) -> list[T | None]:
+        body = segment.body.strip(" \t\n").rstrip(",;").removesuffix(" and")
+        # In "V(A) = 1 + 0.75V(A) = 4" the sign shows that the working has a label, and is no equation.
+        is_chain = count == 1 and segment.sign != ":" and re.search("[=≈]", body)
+        return self._lists.row(f"= {body}" if is_chain else body, count)

@@ -27,6 +27,7 @@ _TWO_READINGS = [
     (re.compile(r"0x\d+"), "hexadecimal or a product"),
     (re.compile(r"\d+·\d+"), "a decimal or a product"),
     (re.compile(r"[(\[{]-?\d+,\d+[)\]}]"), "one number or a pair"),
+    (re.compile(r"\((?=.*[1-9]) ?[\d.,][\d., ]*%?\)%?"), "a number in brackets or a spreadsheet's negative"),
     (re.compile(rf"(?=.*\s[-+])\+?{_SIMPLE}(?:\s+\+?{_SIMPLE})+"), "a sum or several numbers"),
     (re.compile(rf"{_SIMPLE} +\({_SIMPLE}\)"), "a product or two answers"),
 ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from .brackets import GROUP, outline
 from .errors import Unreadable, quoted
 from .layout import Layout
+from .left_sides import is_label
 from .limits import Budget
 from .lists import CellReader
 
@@ -123,7 +124,15 @@ def _label_start(text: str, shape: str, sign: str, layout: Layout, cells: CellRe
             break
     else:
         start = min(s for s in starts if "," not in shape[s:].rstrip(" ,") or s == starts[0])
-    return None if _ENDS_IN_OPERATOR.search(shape[max(start - 6, line_start) : start]) else start
+    if _ENDS_IN_OPERATOR.search(shape[max(start - 6, line_start) : start]):
+        return None
+    return start if _only_names(text[start : len(shape)].strip(), layout) else None
+
+
+def _only_names(label: str, layout: Layout) -> bool:
+    """Whether it is a label such as V(A) or A/stay, and not arithmetic on one, such as V(A)^2."""
+    own = (*(layout.rows or ()), *(layout.columns or ()))
+    return is_label(label) or label in own or ("(" not in label and layout.locate(label).is_known)
 
 
 def _is_call(token: str, cells: CellReader[Any]) -> bool:

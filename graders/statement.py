@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from .brackets import outline, split_outside
 from .errors import Unreadable, quoted
+from .left_sides import is_label, is_working
 from .limits import MAX_VALUE_CHARACTERS, Budget, refuse_longer
 from .typed import refuse_hedging
 
@@ -15,7 +16,11 @@ _RELATION = re.compile(
     r"(?:(?<![<>!])(?:==?>?|[≈→←]|->|<- )|:=?|\b(?:is|equals)\b)(?:\s*≈)?|\n(?=[^\W\d][^\n=]{0,40}=)",
     re.IGNORECASE,
 )
-_ITEM_LETTER = re.compile(r"\A\(?[a-h]\) +(?=[-\d.])")
+# What starts a new statement, so that an earlier label does not name the last one's left side.
+_NEW_STATEMENT = re.compile(
+    r":(?!=)|=>|->|→|;|,\s|\n(?!\s*[=≈])|\b(?:is|so|then|thus|hence|therefore|gives|implies)\b", re.IGNORECASE
+)
+_ITEM_LETTER = re.compile(r"\A(?:\(?[a-h]\)|\d\d?[a-h]:) +(?=[-\d.])")
 _WORDS_BEFORE = re.compile(
     r"\A(?:(?:about|approx(?:imately|\.)?|around|roughly|exactly|so|it'?s|i (?:got|get|think)"
     r"|ans|answer) +)+",
@@ -58,15 +63,31 @@ def read_statement(text: str, read_value: Callable[[str], T], budget: Budget) ->
         raise Unreadable("it has several lines where one value is expected")
     sides = [side for part in before if part and (side := _working(part, read_value, budget))]
     try:
-        return [*sides, (result, read_value(result))]
+        value = read_value(result)
     except Unreadable:
-        if len(before) == 1 and sides and len(result) < 12 and _is_name(outline(result, budget)):
+        if len(before) == 1 and sides and len(result) < 12 and _is_name(result, budget):
             return sides  # "4.5 = V(s)"
         raise
+    if len(sides) < len(before):
+        _refuse_equation(text, {side for side, _ in sides}, budget)
+    return [*sides, (result, value)]
 
 
-def _is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None and not re.match(r"[^\W\d]{2}", text)
+def _refuse_equation(text: str, with_values: set[str], budget: Budget) -> None:
+    """The first side of the last statement says what its result is the value of."""
+    budget.spend(len(text))
+    *_, last_sign = _RELATION.finditer(outline(text, budget))
+    statements = split_outside(_NEW_STATEMENT, text[: last_sign.start()], budget)
+    statement = next((part for part in reversed(statements) if part.strip()), "")
+    sides = (_bare(side) for side in split_outside(_RELATION, statement, budget))
+    subject = next((side for side in sides if side not in with_values), "")
+    if _LETTER.search(subject) and not (is_label(subject) or is_working(subject)):
+        raise Unreadable(f"it gives the value of {quoted(subject)}, which may not be what was asked for")
+
+
+def _is_name(text: str, budget: Budget) -> bool:
+    is_short = _NAME.fullmatch(outline(text, budget)) and not re.match(r"[^\W\d]{2}", text)
+    return bool(is_short) and is_label(text)
 
 
 def _bare(part: str) -> str:

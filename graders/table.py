@@ -18,6 +18,9 @@ T = TypeVar("T")
 
 _BOX = re.compile(r'"([^"]*+(?:""[^"]*+)*)"')
 _BOXES = re.compile(rf"\s*+(?:{_BOX.pattern}(?:,? ?\r?\n|, |\s*+\Z))+")
+_BOX_NUMBER = re.compile(
+    r"(?:\A|[;,\n]) {0,9}(?:part|parte|partie|teil|deel|del|box|blank) ?(\d{1,3})\s?:", re.IGNORECASE
+)
 _RULE = re.compile(r"(?m)^(?=[^\n]*--)(?=[^\n]*[|+=])[-|+:= ]+$")
 _PIPE_EDGE = re.compile(r"(?m)^ *\||\| *$")
 _R_INDICES = re.compile(r"\[,\d+\]|\[\d+,\]")
@@ -47,12 +50,22 @@ def write_rows(texts: Sequence[str], width: int) -> str:
     return "\n".join(", ".join(texts[start : start + width]) for start in range(0, len(texts), width))
 
 
+def numbered_boxes(text: str) -> list[str]:
+    """The texts of "part 1: 8; part 2: 6", as an LMS joins boxes, by number; none for any other text."""
+    before, *rest = _BOX_NUMBER.split(text.strip())
+    boxes = sorted(zip(map(int, rest[::2]), rest[1::2], strict=True))
+    is_whole = not before and [number for number, _ in boxes] == list(range(1, len(boxes) + 1))
+    return [box.strip().rstrip(";") for _, box in boxes] if is_whole else []
+
+
 def read_table(text: str, layout: Layout, cells: CellReader[T]) -> tuple[T | None, ...]:
     """The cells in row-major order, if the text has exactly one reading of this shape."""
     refuse_longer(text, MAX_CHARACTERS)
-    if _BOXES.fullmatch(text) and len(boxes := _BOX.findall(text)) == layout.size:
+    quoted = _BOX.findall(text) if _BOXES.fullmatch(text) else []
+    boxes = [box.replace('""', '"') for box in quoted] or numbered_boxes(text)
+    if len(boxes) == layout.size:
         cells.budget.spend(20 * len(boxes))
-        return tuple(cells.cell(plain_text(box.replace('""', '"'), cells.budget)) for box in boxes)
+        return tuple(cells.cell(plain_text(box, cells.budget)) for box in boxes)
     text = plain_text(text, cells.budget)
     if is_empty(re.sub(r"[\s,;\[\]]", "", text)):
         return (None,) * layout.size
