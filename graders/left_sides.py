@@ -28,7 +28,7 @@ _ARGUMENTS = re.compile(r"(?<=[\w'\0]) ?[(\[{](?! ?[\d.]+ ?[-+*/])[^()\[\]{}]*[)
 _APPLIED = re.compile(r"\(*(?:(?:sqrt|exp|ln|log|abs)(?![a-z])|[\d.,]+ ?[(\[{])")  # ln(V), 2(V)
 _ARITHMETIC = re.compile(
     rf"""[-+*/^·|√%]
-      | (?<![\w.])\d*\.?\d+(?:\)?[^\W\d_]|[ ](?:[^\W\d_](?![a-z])|{_PARAMETER})|[ ]?\()   # 2V, 2 V, 2(V)
+      | (?<![\w.])[\d.]++(?<=\d)(?:\)?[^\W\d_]|[ ](?:[^\W\d_](?![a-z])|{_PARAMETER})|[ ]?\()   # 2V, 2 V, 2(V)
       | \b{_PARAMETER}[ ]?[A-Z](?![a-z]) | \b[A-Z][ ]?x[ ]?\d                             # γV, V x 2
       | \b(?i:twice|half|double|times|plus|minus|negative|squared|divided|over[ ]\d)""",
     re.VERBOSE,
