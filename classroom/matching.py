@@ -11,6 +11,8 @@ from .tables import tidy
 
 # People keep a spreadsheet from making an id a number by writing '007 or ="007"; pandas writes 7.0.
 _SPREADSHEET_ID = re.compile(r"""'(\d+)|="(.*)"|(\d+)[.,]00?""")
+# An LMS writes #007 and #login for the same reason. #REF! and #N/A are a spreadsheet's errors.
+_LMS_MARKER = re.compile(r"\A#(?=[\w.@+'-]+\Z)")
 _IN_THOUSANDS = re.compile(r"([1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 
@@ -70,10 +72,14 @@ class Directory:
 
 
 def plain_id(identifier: str) -> str:
-    """The id without padding or a spreadsheet's marks. Its case and leading zeros stay."""
-    text = tidy(identifier)
+    """The id without padding, or the marks of a spreadsheet or an LMS. Its case and leading zeros stay."""
+    text = without_marker(identifier)
     marked = _SPREADSHEET_ID.fullmatch(text)
     return "".join(marked.groups("")) if marked else text
+
+
+def without_marker(identifier: str) -> str:
+    return _LMS_MARKER.sub("", tidy(identifier))
 
 
 def loose_id(identifier: str) -> str:
@@ -90,4 +96,4 @@ def is_rounded_id(identifier: str) -> bool:
 
 
 def _folded(identifier: str) -> str:
-    return unicodedata.normalize("NFKC", tidy(identifier)).casefold()
+    return unicodedata.normalize("NFKC", without_marker(identifier)).casefold()

@@ -1,26 +1,19 @@
 """Reading a class list: the instructor's own, a registrar's, or a Canvas gradebook export."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..generator.students import Standing, Student
 from ..templates.errors import InputError, located
-from .matching import is_rounded_id, loose_id, plain_id
-from .roster_layout import Layout, known_headers, read_layout
+from .matching import is_rounded_id, loose_id, plain_id, without_marker
+from .roster_layout import Layout, known_headers, read_layout, under_one_header
+from .roster_status import NO, YES, read_standings, without_staff
 from .table_limits import check_limit
 from .tables import Row, Sheet, Table, find_table, header_key, read_sheets, tidy
 
 MAX_STUDENTS = 20_000
 
-_STANDINGS: dict[str, Standing] = {
-    **dict.fromkeys(["", "enrolled", "active", "registered", "current", "present", "ok", "none"], ""),
-    **dict.fromkeys(["dropped", "drop", "withdrawn", "withdrew", "withdraw", "w", "unenrolled"], "dropped"),
-    **dict.fromkeys(["excused", "excuse", "ex", "exempt", "exempted", "excusedabsence"], "excused"),
-    **dict.fromkeys(["zero", "0", "00", "000"], "zero"),
-}
-_YES = {"yes", "y", "true", "1", "x", "✓", "✔", "☑"}
-_NO = {"", "no", "n", "false", "0", "-", "–", "—", "none", "n/a", "na"}
 _LARGE_PRINT = re.compile(
     r"(\bno[nt]?\W+)?\b(?:large|larger|enlarged)[\W_]*(?:print|font|text|type)", re.IGNORECASE
 )
@@ -30,13 +23,28 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _SWALLOWED_ROW = re.compile(r"[\r\n][^\r\n,;\t]*+[,;\t]")
-# No name is spelled like "Ïåòðîâ" or "JosŽ", which is how other code pages look in Windows-1252.
-_GARBLED_NAME = re.compile(r"^[\xa1-\xff ,-]{4,}$|[a-z][ŽŸ‡]|[A-Z][ŽŸ‡][a-z]")
+# No name is spelled as other code pages look in Windows-1252.
+_GARBLED_NAME = re.compile(
+    r"""^[\xa1-\xff ,-]{4,}$                                   # Ïåòðîâ
+      | [a-z][ŽŸ‡Ã] | [A-Z][ŽŸ‡][a-z]                         # JosŽ, JosÃ©
+      | [A-Za-z][³¹¾¿©¼¶] | [£¥¯¼][a-z]                       # Micha³, £ukasz
+      | ø[áí] | áø | \bÈ[aeiou] | ñsk                         # Dvoøák, Èapek, Kamiñski
+      | ý[a-z]*ý | oðlu | þe\b                              # Yýldýz, Ayþe""",
+    re.VERBOSE,
+)
 
 
-def read_roster(path: Path) -> list[Student]:
+class Roster(list[Student]):
     """The students, in the file's order."""
-    table = _roster_table(path, read_sheets(path))
+
+    def __init__(self, students: Iterable[Student], notes: Sequence[str]) -> None:
+        super().__init__(students)
+        self.notes = notes
+        """Whom the file's roles and statuses leave without a paper, and whom they may have been meant to."""
+
+
+def read_roster(path: Path) -> Roster:
+    table = under_one_header(_roster_table(path, read_sheets(path)))
     with located(path):
         check_limit(len(table.rows), MAX_STUDENTS, "students")
     layout = read_layout(table)
@@ -45,7 +53,11 @@ def read_roster(path: Path) -> list[Student]:
         raise InputError(f"{table.header.place()}: there are no students below this header")
     for row in rows:
         table.check_width(row)
-    return list(_without_repeats((row, _student(row, layout)) for row in rows))
+    notes: list[str] = []
+    rows = without_staff(table, rows, layout.id, notes.append)
+    standings = read_standings(table, rows, layout.id, notes.append)
+    students = [(row, _student(row, layout, standings.get(row, ""))) for row in rows]
+    return Roster(_without_repeats(students), notes)
 
 
 def _roster_table(path: Path, sheets: list[Sheet]) -> Table:
@@ -81,15 +93,15 @@ def _is_test_student(row: Row, layout: Layout) -> bool:
     return bool(_TEST_STUDENT_LOGIN.fullmatch(login)) or name in ("studenttest", "teststudent")
 
 
-def _student(row: Row, layout: Layout) -> Student:
+def _student(row: Row, layout: Layout, status: Standing) -> Student:
     return Student(
         id=_id(row, layout.id),
         name=tidy(" ".join(_name(row, column) for column in layout.names)),
-        login=_one_row(row, layout.login),
-        email=_one_row(row, layout.email),
+        login=without_marker(_one_row(row, layout.login)),
+        email=without_marker(_one_row(row, layout.email)),
         sis_id=_identifier(row, layout.sis_id),
         canvas_id=_identifier(row, layout.canvas_id),
-        status=_status(row, layout.status),
+        status=status,
         large_print=_is_ticked(row, layout.large_print) or _asks_large_print(row.cell(layout.accommodations)),
         columns={label: tidy(row.cell(column)) for label, column in layout.others.items()},
     )
@@ -109,7 +121,8 @@ def _name(row: Row, column: int) -> str:
     name = _one_row(row, column)
     if _GARBLED_NAME.search(name) and len(set(name)) > 2:
         raise InputError(
-            f"{row.place(column)}: the name {name!r} is garbled; save the roster as CSV UTF-8 or xlsx"
+            f"{row.place(column)}: the name {name!r} is garbled; "
+            "retype it, or save the roster as CSV UTF-8 or xlsx"
         )
     return name
 
@@ -133,20 +146,11 @@ def _identifier(row: Row, column: int | None) -> str:
     return text
 
 
-def _status(row: Row, column: int | None) -> Standing:
-    text = tidy(row.cell(column))
-    if header_key(text) not in _STANDINGS or "?" in text:
-        raise InputError(
-            f"{row.place(column)}: unknown status {text!r}; write dropped, excused or zero, or leave it empty"
-        )
-    return _STANDINGS[header_key(text)]
-
-
 def _is_ticked(row: Row, column: int | None) -> bool:
     text = tidy(row.cell(column))
-    if text.lower() in _YES or _asks_large_print(text):
+    if text.lower() in YES or _asks_large_print(text):
         return True
-    if text.lower() in _NO:
+    if text.lower() in NO:
         return False
     raise InputError(f"{row.place(column)}: large print is {text!r}; write yes or no, or leave it empty")
 

@@ -20,20 +20,27 @@ SIS_ID_HEADERS = _keys("sis user id, sis id")
 CANVAS_ID_HEADERS = _keys("canvas id, canvas user id")
 LOGIN_HEADERS = _keys(
     "login, login id, login name, sis login id, username, user, user id, netid, student netid, uniqname, "
-    "student login, student username"
+    "student login, student username, user login"
 )
 EMAIL_HEADERS = _keys(
     "email, email address, mail, email id, student email, student email address, university email, "
-    "school email, campus email, E-Mail-Adresse"
+    "school email, campus email, recipient email, respondent email, E-Mail-Adresse"
 )
 IDENTIFIER_HEADERS = (
     ID_HEADERS | STUDENT_HEADERS | SIS_ID_HEADERS | CANVAS_ID_HEADERS | LOGIN_HEADERS | EMAIL_HEADERS
 )
 NAME_HEADERS = _keys("name, names, full name, student name, display name, sortable name, last first")
 FIRST_NAME_HEADERS = _keys(
-    "first name, first, given name, given names, forename, student first name, Vorname, prénom"
+    "first name, first, given name, given names, forename, student first name, "
+    "recipient first name, Vorname, prénom"
 )
-LAST_NAME_HEADERS = _keys("last name, last, surname, family name, student last name, Nachname, nom")
+LAST_NAME_HEADERS = _keys(
+    "last name, last, surname, family name, student last name, recipient last name, Nachname, nom"
+)
 STATUS_HEADERS = _keys("status, student status, exam status, enrollment status, enrolment status")
+ROLE_HEADERS = _keys(
+    "role, roles, role name, course role, user role, section role, user type, enrollment type, enrolment type"
+)
+TIME_HEADERS = _keys("start time, completion time, timestamp, submitted, submitted at, Startzeit")
 LARGE_PRINT_HEADERS = _keys("large print, large font, large text, needs large print")
 ACCOMMODATION_HEADERS = _keys("accommodation, accommodations, accomodation, accomodations, adjustments")

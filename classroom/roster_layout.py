@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from ..templates.errors import InputError
 from . import roster_headers as headers
+from .export_rows import could_count_rows, further_headers, is_forms_own, with_header
 from .tables import Row, Table, column_letters, header_key, tidy
 
 _GRADE_HEADER = re.compile(
@@ -24,7 +26,6 @@ class Layout:
     email: int | None
     sis_id: int | None
     canvas_id: int | None
-    status: int | None
     large_print: int | None
     accommodations: int | None
     others: dict[str, int]
@@ -38,6 +39,22 @@ def known_headers(keys: Sequence[str]) -> int:
     """How much a row looks like a roster's header; 0 if nothing in it could identify a student."""
     identifiers = len(headers.IDENTIFIER_HEADERS.intersection(keys))
     return identifiers and identifiers + len(_NAME_HEADERS.intersection(keys))
+
+
+def under_one_header(table: Table) -> Table:
+    """The table without further header rows, and with no header over a form's count of its rows."""
+    cells, skip = list(table.header.cells), len(further_headers(table))
+    below = [header_key(cell) for row in table.rows[:1] for cell in row.cells]
+    if not skip and len(set(below) - {""}) > 1 and set(below) <= _NAME_HEADERS | {""}:
+        # "Name" is merged over "Last" and "First".
+        cells = [lower or upper for upper, lower in zip_longest(cells, table.rows[0].cells, fillvalue="")]
+        skip = 1
+    table = with_header(table, cells, skip=skip)
+    if len(headers.IDENTIFIER_HEADERS.intersection(table.keys)) > 1 and "id" in table.keys:
+        column = table.keys.index("id")
+        if is_forms_own(table, column) and could_count_rows(table, column):
+            cells[column] = "#"
+    return with_header(table, cells)
 
 
 def read_layout(table: Table) -> Layout:
@@ -63,7 +80,6 @@ def read_layout(table: Table) -> Layout:
         email=email,
         sis_id=sis_id,
         canvas_id=id if is_gradebook else canvas_id,
-        status=_column(table, headers.STATUS_HEADERS, "status"),
         large_print=_column(table, headers.LARGE_PRINT_HEADERS, "large print"),
         accommodations=_column(table, headers.ACCOMMODATION_HEADERS, "accommodations"),
         others=_other_columns(table, notes),

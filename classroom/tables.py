@@ -1,4 +1,4 @@
-"""Users' tables, whether CSV, TSV or xlsx, as rows of text that know their place."""
+"""Users' tables, whether CSV, TSV, xlsx or a web page, as rows of text that know their place."""
 
 import re
 import unicodedata
@@ -17,6 +17,10 @@ MAX_TITLE_ROWS = 50
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
     r"|(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f])"
+)
+_WEB_PAGE = re.compile(
+    r"\s*(?:<(?:!doctype|!--|\?xml|html|head|meta|link|title|style|script|body|div|h\d|table)|MIME-Version:)",
+    re.IGNORECASE,
 )
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -82,6 +86,10 @@ def read_sheets(path: Path) -> list[Sheet]:
             return [keeper.sheet(name, rows) for name, rows in workbook_sheets(path)]
     text = read_text(path, MAX_FILE_BYTES)
     with located(path):
+        if _WEB_PAGE.match(text):
+            from .web_tables import web_sheets
+
+            return [keeper.sheet(name, rows) for name, rows in web_sheets(text)]
         return [keeper.sheet("", delimited_rows(text))]
 
 
