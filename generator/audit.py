@@ -9,21 +9,25 @@ from typing import Any, get_args
 
 from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError, located
-from ..templates.marking import earned, mark
+from ..templates.marking import earned, judge, mark
+from ..templates.parts import Place, by_place
 from ..templates.rng import Rng
 from ..templates.values import hints
 from ..templates.variant import Variant
+from .blind_answers import BlindAnswer, best_blind_answer
 from .dealing import Dealer, fingerprint, solved
 from .document.questions import question_blocks, solution_blocks
 from .document.text import to_text
 from .exam import Question
 from .exam_file import load_exam
-from .fairness import broken_rules, describe
+from .fairness import broken_rules, describe, negative_cells
 from .papers import Progress, quietly
 from .preview import previews, sample_question
 
 MAX_KEY_SHARE = Fraction(1, 20)
 _CONVENTION_SAMPLE = 10
+_SLIP_SAMPLE = 10
+_KEPT = 400
 
 
 @dataclass
@@ -44,6 +48,8 @@ class Audit:
     """A measure of the work → its value on each variant."""
     mistakes: dict[str, MistakeRecord] = field(default_factory=dict)
     lazy: dict[str, list[Fraction]] = field(default_factory=dict)
+    blind: BlindAnswer | None = None
+    """The best answer that was found among those that are the same for everyone."""
     exemptions: dict[str, str] = field(default_factory=dict)
     """Rules that the template says cannot apply, with its reasons."""
     faults: Counter[str] = field(default_factory=Counter)
@@ -77,7 +83,10 @@ def audit_question(
     question = replace(question, marking=replace(question.marking, mistake_credit={}))
     dealer = Dealer(question)
     report = Audit(question, count, rejections=dealer.rejections)
+    sample: list[Variant] = []
     with located(question.id):
+        # What `build` would waive is a fault here. Worths are compared through the real grader, below.
+        standard = replace(dealer.standard, waived=frozenset(), worths={})
         for number, item in enumerate(
             progress(previews(dealer, count, seed), count, f"Auditing {question.id}")
         ):
@@ -87,12 +96,17 @@ def audit_question(
             report.texts[text] += 1
             report.keys[fingerprint(variant.plain_key)] += 1
             report.exemptions |= variant.problem.exemptions()
-            report.faults.update(map(describe, broken_rules(variant, dealer.standard.shape)))
+            report.faults.update(map(describe, broken_rules(variant, standard)))
             _record_marks(report, variant)
             for measure, value in _difficulty(variant).items():
                 report.difficulty.setdefault(measure, []).append(value)
             if number < _CONVENTION_SAMPLE:
                 report.faults.update(_unstated_conventions(variant, question, text))
+            if number < _KEPT:
+                sample.append(variant)
+        _check_follow_through(report, sample[:_SLIP_SAMPLE])
+        _check_blind_answers(report, sample)
+    _check_worths(report)
     _check_variety(report)
     return report
 
@@ -103,7 +117,7 @@ def _text(variant: Variant, question: Question) -> str:
 
 def _record_marks(report: Audit, variant: Variant) -> None:
     """Through typed text and the real grader, as a student's answer would go."""
-    full = sum(variant.shares[name] for name in variant.graders)
+    full = variant.keyed_share
     for typed in (variant.typed_key, *map(variant.typed, variant.honest_sheets)):
         marks = mark(variant, typed)
         if marks.credit != full or any(part.mistakes for part in marks.parts.values()):
@@ -129,7 +143,8 @@ def _difficulty(variant: Variant) -> dict[str, int]:
         "answer cells": sum(map(len, variant.key.values())),
         "steps": len(variant.steps),
         "significant digits in the key": sum(len(str(abs(int(n * scale))).strip("0")) for n in numbers),
-        "negative cells": sum(number < 0 for number in numbers),
+        "cells that hold a step, and so follow through": len(variant.step_places),
+        "negative cells": negative_cells(variant),
     }
 
 
@@ -147,6 +162,53 @@ def _unstated_conventions(variant: Variant, question: Question, text: str) -> It
                 yield f"the key depends on the convention {name!r}, which the question does not state"
 
 
+def _check_worths(report: Audit) -> None:
+    for name, record in report.mistakes.items():
+        credits = Counter(credit for credit in record.credits if credit < 1)
+        if len(credits) > 1 and "same-worth" not in report.exemptions:
+            report.faults[describe(f"same-worth:{name}")] = credits.total() - max(credits.values())
+
+
+def _check_blind_answers(report: Audit, variants: Sequence[Variant]) -> None:
+    if "lazy-guess" not in report.exemptions:
+        report.blind = best_blind_answer(variants)
+    if report.blind and report.blind.earns_too_much:
+        rule = "blind-answer (an answer that is the same for everyone must average at most a quarter)"
+        report.faults[rule] = report.draws
+
+
+def _check_follow_through(report: Audit, variants: Sequence[Variant]) -> None:
+    for variant in variants if report.question.marking.follow_through else ():
+        if not all(_costs_one_cell(variant, step) for step in variant.step_places):
+            report.faults["one-slip (a slip that is carried on rightly must cost only its own cell)"] += 1
+    # On one variant, a cell can equal a step by chance.
+    loose = set.intersection(*map(_loose_cells, variants)) if len(variants) > 2 else ()
+    for name, position in sorted(loose):
+        fault = f"one-slip (cell {position + 1} of {name} equals a step, but is not what `carry` returned)"
+        report.faults[fault] = len(variants)
+
+
+def _costs_one_cell(variant: Variant, step: int) -> bool:
+    cells = variant.working.slipped(step, 1 + 10 * variant.margin(variant.steps[step]))
+    if not cells:
+        return True  # nobody could go on from this slip
+    sheet = {name: tuple(cells[name, at] for at in range(len(variant.key[name]))) for name in variant.graders}
+    return sum(row.count("wrong") for row in judge(variant, variant.ways_to_write(sheet)[0]).values()) <= 1
+
+
+def _loose_cells(variant: Variant) -> set[Place]:
+    """Cells that have the value of a step which no cell holds, so that a slip there is not carried on."""
+    unheld = {value for step, value in enumerate(variant.steps) if step not in variant.step_places}
+    held = set(variant.step_places.values())
+    moved = {
+        place
+        for step in range(len(variant.steps))
+        for place, cell in variant.working.slipped(step, Fraction(1, 1000)).items()
+        if cell != variant.key[place[0]][place[1]]
+    }
+    return {place for place, cell in by_place(variant.key).items() if cell in unheld} - held - moved
+
+
 def _check_variety(report: Audit) -> None:
     if len(report.texts) < report.draws and "distinct-questions" not in report.exemptions:
         report.faults["distinct-questions (no two students get the same question)"] = report.draws - len(
@@ -156,33 +218,3 @@ def _check_variety(report: Audit) -> None:
     # A small sample shares a key now and then by chance.
     if commonest > max(3, MAX_KEY_SHARE * report.draws) and "distinct-keys" not in report.exemptions:
         report.faults["distinct-keys (no key is shared by more than 5%)"] = commonest
-
-
-def audit_lines(report: Audit) -> Iterator[str]:
-    question, draws = report.question, report.draws
-    name = question.template.name
-    yield f"{name if question.id == name else f'{question.id} ({name})'}: {draws} variants"
-    yield f"  Distinct questions: {len(report.texts)}"
-    yield f"  Distinct keys: {len(report.keys)}; the commonest is on {max(report.keys.values()) / draws:.1%}"
-    rejections = sorted(report.rejections.items(), key=lambda entry: -entry[1])
-    listing = ", ".join(f"{rule} {count}" for rule, count in rejections)
-    yield f"  Draws rejected, by first rule broken: {listing or 'none'}"
-    yield "  Difficulty (least, median, most):"
-    for measure, values in report.difficulty.items():
-        yield f"    {measure}: {min(values)}, {sorted(values)[len(values) // 2]}, {max(values)}"
-    if report.mistakes:
-        yield "  Known mistakes:"
-    for mistake, record in report.mistakes.items():
-        applies, loses = len(record.credits), sum(credit < 1 for credit in record.credits)
-        most = float(max(record.credits))
-        counts = f"loses marks on {loses} of {applies}, named on {record.named}"
-        yield f"    {mistake}: {counts}, earns at most {most:.0%}"
-    for guess, credits in report.lazy.items():
-        mean, most = float(sum(credits)) / len(credits), float(max(credits))
-        yield f"  Lazy guess {guess!r}: earns {mean:.0%} on average, at most {most:.0%}"
-    for rule, reason in report.exemptions.items():
-        yield f"  Cannot apply: {rule}, as {reason}"
-    for fault, variants in report.faults.items():
-        yield f"  BROKEN on {variants}: {fault}"
-    if not report.faults:
-        yield "  Every rule holds."

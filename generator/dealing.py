@@ -3,8 +3,7 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -17,10 +16,10 @@ from ..templates.problem import Problem
 from ..templates.rng import Rng
 from ..templates.variant import Variant
 from .exam import Question
-from .fairness import broken_rules, shape_of
+from .fairness import Standard, broken_rules
+from .standard import Survey, survey
 
 _PROBE_DRAWS = 1500
-_SURVEY_DRAWS = 100
 _DRAWS_PER_DEAL = 30_000
 # How many fair but taken variants in a row show that there are no more; fewer once that has been seen.
 _PATIENCE, _PATIENCE_WHEN_EXHAUSTED = 300, 8
@@ -43,9 +42,13 @@ def solved(problem: Problem, question: Question) -> Variant:
             raise InputError(str(error)) from error
 
 
-def fingerprint(data: Mapping[str, Any]) -> str:
-    """Of plain parameters or a plain key, whether fresh or read from the lock."""
-    return json.dumps(data)
+def identity_of(problem: Problem) -> str:
+    return problem.identity(problem.plain_params)
+
+
+def fingerprint(key: Mapping[str, Any]) -> str:
+    """Of a plain key, whether fresh or read from the lock."""
+    return json.dumps(key)
 
 
 def is_for_self_quiz(identity: str) -> bool:
@@ -53,44 +56,22 @@ def is_for_self_quiz(identity: str) -> bool:
     return zlib.crc32(identity.encode()) % 8 == 0
 
 
-@dataclass(frozen=True)
-class Standard:
-    """What all variants of a question are held to."""
-
-    shape: Hashable
-    waived: frozenset[str]
-    """Rules that its `set` and `choose` leave no way to meet."""
-    example: Variant
-
-
-def find_standard(question: Question) -> Standard:
-    """It depends on the question alone, so that it is the same for any seed, class and later build."""
-    for variant in _candidates(question):
-        if not any(broken_rules(variant)):
-            return Standard(shape_of(variant), frozenset(), variant)
-    survey = [(frozenset(broken_rules(v)), v) for v in islice(_candidates(question), _SURVEY_DRAWS)]
-    always_broken = frozenset.intersection(*(rules for rules, _ in survey))
-    for variant in _candidates(question) if always_broken else ():
-        if not any(broken_rules(variant, waived=always_broken)):
-            return Standard(shape_of(variant), frozenset(broken_rules(variant)), variant)
-    # Each rule can be met, but not all at once: give up the fewest, and a mistake's lost marks last.
-    rules, variant = min(
-        survey, key=lambda found: (len(found[0]), sum("mistake:" in rule for rule in found[0]))
-    )
-    return Standard(shape_of(variant), rules, variant)
-
-
 def _candidates(question: Question) -> Iterator[Variant]:
-    rng, seen = Rng("standard"), set[str]()
+    """Different draws that depend on the question alone, so that any seed and later build finds them."""
+    rng, seen, repeats = Rng("standard"), set[str](), 0
     for _ in range(_PROBE_DRAWS):
         problem = draw_problem(question, rng)
-        if (identity := fingerprint(problem.plain_params)) not in seen:
+        identity = identity_of(problem)
+        repeats = repeats + 1 if identity in seen else 0
+        if not repeats:
             seen.add(identity)
             yield solved(problem, question)
+        elif repeats == _PATIENCE:
+            return
 
 
 class _Found(NamedTuple):
-    """A variant with the fingerprints of its parameters and its key."""
+    """A variant with its identity and the fingerprint of its key."""
 
     variant: Variant
     identity: str
@@ -112,7 +93,7 @@ class Dealer:
     ) -> None:
         """`dealt` is the parameters and key of each variant that is already out, as the lock has them.
 
-        `avoid` holds the fingerprints of variants that were withdrawn or shown for practice.
+        `avoid` holds the identities of variants that were withdrawn or shown for practice.
         The variants of the other side, exam or self-quiz, are dealt only when its own have run out.
         """
         self.question = question
@@ -127,16 +108,20 @@ class Dealer:
         self._times_run_out = 0
         """Once for its own side, and again for both."""
         for params, key in dealt:
-            self.uses[fingerprint(params)] += 1
+            self.uses[question.template.identity(params)] += 1
             self.key_uses[fingerprint(key)] += 1
 
     @cached_property
-    def standard(self) -> Standard:
+    def survey(self) -> Survey:
         with blaming_author(self.question.template):
             try:
-                return find_standard(self.question)
+                return survey(lambda: _candidates(self.question))
             except (BadKey, SolverError) as error:
                 raise InputError(str(error)) from error
+
+    @property
+    def standard(self) -> Standard:
+        return self.survey.standard
 
     def deal(self, rng: Rng, unlike: Container[str] = (), subjects: frozenset[str] = frozenset()) -> Variant:
         """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`.
@@ -162,7 +147,7 @@ class Dealer:
         patience = _PATIENCE_WHEN_EXHAUSTED if self._times_run_out > 1 else _PATIENCE
         for _ in range(_DRAWS_PER_DEAL):
             problem = draw_problem(self.question, rng)
-            identity = fingerprint(problem.plain_params)
+            identity = identity_of(problem)
             barred = not self._times_run_out and is_for_self_quiz(identity) != self._self_quiz
             if barred and identity not in self._other_side:
                 self._other_side.add(identity)
@@ -172,7 +157,7 @@ class Dealer:
                     return
             elif identity not in self._unfair:
                 variant = solved(problem, self.question)
-                if rule := next(broken_rules(variant, self.standard.shape, self.standard.waived), None):
+                if rule := next(broken_rules(variant, self.standard), None):
                     self.rejections[rule] += 1
                     self._unfair.add(identity)
                 else:
@@ -185,15 +170,15 @@ class Dealer:
 
     def _least_used(self, rng: Rng, unlike: Container[str]) -> _Found:
         if not self.uses:
-            example = self.standard.example
-            return _found(example, fingerprint(example.problem.plain_params))
+            example = self.survey.example
+            return _found(example, identity_of(example.problem))
         ranks = {identity: (identity in unlike, uses) for identity, uses in self.uses.items()}
         best = min(ranks.values())
         params = json.loads(rng.choice(sorted(identity for identity, rank in ranks.items() if rank == best)))
         question = self.question
         pinned = {**question.template.parse_params(params), **question.pinned}
         problem = question.template(pinned, question.conventions, rng, question.home)
-        return _found(solved(problem, question), fingerprint(problem.plain_params))
+        return _found(solved(problem, question), identity_of(problem))
 
     def _counted(self, found: _Found) -> Variant:
         self.uses[found.identity] += 1

@@ -3,12 +3,15 @@
 The two rules about a whole class, distinct questions and distinct keys, are met in `dealing`.
 """
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ..templates.marking import earned
+from ..templates.parts import Sheet
 from ..templates.rounding import ends_within, rounded, unit
-from ..templates.variant import Sheet, Variant
+from ..templates.variant import Variant
+from ..templates.worths import mistake_credits
 
 MAX_DECIMALS = 3
 MAX_DENOMINATOR = 999
@@ -18,12 +21,26 @@ _NUDGE = Fraction(1001, 1000)
 _MEANINGS = {
     "by-hand": "keys must end within 3 decimals, or be simple fractions where those are expected",
     "same-shape": "everyone must have the same number of cells and steps",
+    "same-signs": "everyone's key must have as many negative cells, give or take one",
     "tie": "the key must not rest on breaking a tie",
-    "builds-on-earlier": "at least half of a trace's rows must depend on an earlier update",
+    "builds-on-earlier": "most of a trace's rows must depend on an earlier update",
     "honest-rounding": "work that is rounded at every step must be within the tolerance",
     "lazy-guess": "the lazy guess {!r} must earn at most a quarter of the marks",
     "mistake": "the known mistake {!r} must lose marks",
+    "same-worth": "the known mistake {!r} must earn the same on every variant",
 }
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What all variants of a question are held to. The empty one holds each variant only to itself."""
+
+    shape: Hashable | None = None
+    negative_cells: range | None = None
+    worths: Mapping[str, Fraction] = field(default_factory=dict)
+    """A known mistake's name → the share of the question that it earns."""
+    waived: frozenset[str] = frozenset()
+    """Rules that the question's `set` and `choose` leave no way to meet."""
 
 
 def describe(rule: str) -> str:
@@ -35,23 +52,29 @@ def shape_of(variant: Variant) -> Hashable:
     return len(variant.steps), tuple((name, len(cells)) for name, cells in variant.key.items())
 
 
-def broken_rules(
-    variant: Variant, shape: Hashable | None = None, waived: Container[str] = ()
-) -> Iterator[str]:
+def negative_cells(variant: Variant) -> int:
+    return sum(isinstance(cell, Fraction) and cell < 0 for cells in variant.key.values() for cell in cells)
+
+
+def broken_rules(variant: Variant, standard: Standard | None = None) -> Iterator[str]:
     """The rules that it breaks, cheapest to check first, so that a caller can stop at the first."""
+    standard = standard or Standard()
     exempt = variant.problem.exemptions()
-    for rule in _every_broken_rule(variant, shape):
-        if rule not in waived and rule not in exempt and rule.partition(":")[0] not in exempt:
+    for rule in _every_broken_rule(variant, standard):
+        if rule not in standard.waived and rule not in exempt and rule.partition(":")[0] not in exempt:
             yield rule
 
 
-def _every_broken_rule(variant: Variant, shape: Hashable | None) -> Iterator[str]:
+def _every_broken_rule(variant: Variant, standard: Standard) -> Iterator[str]:
     if not _can_be_done_by_hand(variant):
         yield "by-hand"
-    if shape is not None and shape_of(variant) != shape:
+    if standard.shape is not None and shape_of(variant) != standard.shape:
         yield "same-shape"
+    if standard.negative_cells is not None and negative_cells(variant) not in standard.negative_cells:
+        yield "same-signs"
     yield from variant.problem.flaws()
-    if variant.problem.is_trace() and 2 * dependent_steps(variant) < len(variant.steps):
+    share = variant.problem.dependent_share()
+    if share and dependent_steps(variant) < share * len(variant.steps):
         yield "builds-on-earlier"
     if not _honest_work_passes(variant):
         yield "honest-rounding"
@@ -61,6 +84,9 @@ def _every_broken_rule(variant: Variant, shape: Hashable | None) -> Iterator[str
     for mistake, sheet in variant.mistake_sheets():
         if not loses_marks(variant, sheet):
             yield f"mistake:{mistake.name}"
+    for name, credit in mistake_credits(variant) if standard.worths else ():
+        if credit != standard.worths.get(name, credit):
+            yield f"same-worth:{name}"
 
 
 def _can_be_done_by_hand(variant: Variant) -> bool:
@@ -102,7 +128,7 @@ def _honest_work_passes(variant: Variant) -> bool:
 def loses_marks(variant: Variant, sheet: Sheet) -> bool:
     """Whether this answer is short of full marks, written exactly and also rounded as asked."""
     # Nothing earlier can excuse the first step that departs from the key, so it usually settles the matter.
-    # Where no cell holds a step, nothing follows through, and any cell will do.
+    # Where no cell holds a step, any cell will do.
     every_place = ((name, position) for name, cells in variant.key.items() for position in range(len(cells)))
     for name, position in variant.step_places.values() or every_place:
         right, cell = variant.key[name][position], sheet[name][position]
@@ -113,5 +139,4 @@ def loses_marks(variant: Variant, sheet: Sheet) -> bool:
             ):
                 return True
             break
-    written = variant.round(sheet)
-    return earned(variant, sheet) < 1 and (written == sheet or earned(variant, written) < 1)
+    return all(earned(variant, written) < 1 for written in variant.ways_to_write(sheet))

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..templates.catalog import find_template
 from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError, located
+from ..templates.problem import Problem
 from ..templates.rng import Rng
 from ..templates.variant import Variant
+from ..templates.worths import best_worths
 from .dealing import solved
 from .exam import Exam, Question
 from .lock import IssuedPaper, IssuedVariant, Lock, read_lock
 from .papers import Item, Paper
+from .recipes import marking_of
 
 
 class Issued:
@@ -26,6 +31,7 @@ class Issued:
         self._rekey = rekey
         self._fresh: dict[str, Variant] = {}
         self._at_precision: dict[tuple[str, int], Question] = {}
+        self._best_worths: dict[tuple[str, int], dict[str, Fraction]] = {}
 
     @classmethod
     def load(cls, exam: Exam, *, rekey: bool = False) -> "Issued":
@@ -56,7 +62,9 @@ class Issued:
             raise InputError(
                 f"{self.exam.path}: the code {code} is of question {record.question}, which was removed"
             )
-        return Item(question, code, self._fresh.get(code) or self._restore(code, record, question))
+        variant = self._fresh.get(code) or self._restore(code, record, question)
+        variant.worth = partial(self._worth, question, record.edition)
+        return Item(question, code, variant)
 
     def paper(self, record: IssuedPaper) -> Paper:
         items = [self.item(code) for code in self.printed_codes(record).values()]
@@ -72,11 +80,25 @@ class Issued:
             )
         return {name: record.variants[name] for name in held}
 
+    def _worth(self, question: Question, edition: int, mistake: str) -> Fraction:
+        """The worth that the variants were vetted to or, failing that, the most that any of them gives."""
+        recipe = self.lock.recipes[question.id]
+        vetted = recipe.vetted if recipe.edition == edition and not question.marking.mistake_credit else None
+        if vetted and vetted["marking"] == marking_of(question) and mistake in vetted["worths"]:
+            return Fraction(vetted["worths"][mistake])
+        if (question.id, edition) not in self._best_worths:
+            codes = [
+                c for c, v in self.lock.variants.items() if (v.question, v.edition) == (question.id, edition)
+            ]
+            self._best_worths[question.id, edition] = best_worths(self.item(code).variant for code in codes)
+        return self._best_worths[question.id, edition].get(mistake, Fraction(0))
+
     def _restore(self, code: str, record: IssuedVariant, question: Question) -> Variant:
         with located(f"{self.exam.lock_path}: question {question.id}, variant {code}"):
             template = question.template
             if template.name != record.template:
                 template = find_template(record.template, question.home)
+            _check_nothing_to_draw(template, record)
             params = template.parse_params(record.params)
             if template is question.template:
                 params = _with_todays_content(params, question)
@@ -98,8 +120,11 @@ class Issued:
         if today == record.key or _same_formulas(variant, today, dict(record.key)):
             return
         if not self._rekey:
+            version = variant.problem.version
+            since = f" The template has gone from version {record.version} to {version}."
             raise InputError(
-                f"the locked key is {_shown(record.key)}, but today it works out as {_shown(today)}. "
+                f"the locked key is {_shown(record.key)}, but today it works out as {_shown(today)}."
+                f"{since if version != record.version else ''} "
                 "If the new key is the right one, run this again with --rekey."
             )
         problem = variant.problem
@@ -107,6 +132,15 @@ class Issued:
             record, key=today, version=problem.version, params=problem.plain_params
         )
         self.rekeyed.append(code)
+
+
+def _check_nothing_to_draw(template: type[Problem], record: IssuedVariant) -> None:
+    for name, parameter in template.parameters.items():
+        if name not in record.params and not parameter.is_option:
+            raise InputError(
+                f"the template {template.name} now draws the parameter {name!r}, which the issued papers "
+                "never had. Remove it, or make it an option whose default gives the old question."
+            )
 
 
 def _with_todays_content(locked: Mapping[str, Any], question: Question) -> dict[str, Any]:

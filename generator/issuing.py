@@ -4,21 +4,27 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..templates.errors import InputError, located
 from ..templates.rng import Rng
 from ..templates.values import plain
 from .codes import new_code
-from .dealing import Dealer, fingerprint
+from .dealing import Dealer
 from .exam import Exam, Question
 from .fairness import describe
 from .issued import Issued
 from .lock import IssuedPaper, Lock
 from .papers import PaperKind, Progress
-from .recipes import settings_of
+from .recipes import marking_of, settings_of
 
 Holder = tuple[PaperKind, str]
+
+_IN_PLACE_OF = {
+    "honest-rounding": "the tolerance is widened to cover it.",
+    "same-worth": "everyone who makes it gets the most that it earns on any of them.",
+}
 
 
 def new_lock(exam: Exam, seed: str | None) -> Lock:
@@ -110,20 +116,21 @@ def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], pro
     for paper in lock.papers.values():
         if code := paper.variants.get(question.id):
             record = lock.variants[code]
-            identity = fingerprint(record.params)
+            identity = question.template.identity(record.params)
             had.setdefault((paper.kind, paper.holder), set()).add(identity)
             if record.edition == edition and paper.kind != "practice":
                 in_use[code] = record.params, record.key
             else:
                 avoid.add(identity)
     dealer = Dealer(question, in_use.values(), avoid)
+    _record_worths(lock, dealer, is_first=not in_use)
     for paper in progress(papers, len(papers), f"Drawing {question.id}"):
         labels = (lock.seed, paper.kind, paper.holder, paper.sitting, question.id, edition)
         rng = Rng("variant", *labels)
         if paper.kind == "practice":
             variant = None if question.template.is_own_content() else dealer.deal_unused(rng)
         else:
-            others = issued.paper(paper).items if dealer.standard.example.problem.subjects() else ()
+            others = issued.paper(paper).items if dealer.survey.example.problem.subjects() else ()
             subjects = frozenset[str]().union(*(item.variant.problem.subjects() for item in others))
             variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()), subjects)
         if variant:
@@ -132,12 +139,22 @@ def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], pro
     return dealer
 
 
+def _record_worths(lock: Lock, dealer: Dealer, *, is_first: bool) -> None:
+    """Record the worths that the new variants are held to, as long as the earlier ones were held to them."""
+    question, standard = dealer.question, dealer.standard
+    recipe = lock.recipes[question.id]
+    vetted = {"marking": marking_of(question), "worths": plain(standard.worths)}
+    is_even = not any(rule.startswith("same-worth") for rule in standard.waived)
+    holds = is_even and (is_first or recipe.vetted == vetted)
+    lock.recipes[question.id] = replace(recipe, vetted=vetted if holds else None)
+
+
 def dealing_notes(dealer: Dealer) -> list[str]:
     """What the instructor should know about a question's variants."""
     standard, question = dealer.standard, dealer.question
     notes = [
         f"these settings cannot meet the rule {describe(rule)}, so "
-        + ("the tolerance is widened to cover it." if rule == "honest-rounding" else "that rule is waived.")
+        + _IN_PLACE_OF.get(rule.partition(":")[0], "that rule is waived.")
         for rule in sorted(standard.waived)
     ]
     found, dealt, most = len(dealer.uses), dealer.uses.total(), max(dealer.uses.values(), default=0)
@@ -148,9 +165,11 @@ def dealing_notes(dealer: Dealer) -> list[str]:
         )
     drawn = [json.loads(identity) for identity in dealer.uses] if question.narrowed else []
     for name, values in question.narrowed.items():
+        parameter = question.template.parameters[name]
+        default = plain(parameter.options[0]) if parameter.is_option else None
         # With this many papers, chance alone would hardly leave a value out.
         if dealt >= 10 * len(values):
             for value in map(plain, values):
-                if all(params[name] != value for params in drawn):
+                if all(params.get(name, default) != value for params in drawn):
                     notes.append(f"no paper has {name} = {value}: it seldom or never gives a fair variant.")
     return notes

@@ -12,7 +12,7 @@ from .papers import PaperKind
 from .students import Student
 from .textfile import read_bytes, replace_file
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 500_000_000
 _END = "\n}\n"
 _RESTORE = "Restore it from your backup; without it, issued papers cannot be graded."
@@ -25,6 +25,9 @@ class Recipe:
     edition: int
     """1, and one more for each redraw."""
     settings: Mapping[str, Any]
+    vetted: Mapping[str, Any] | None = None
+    """The `worths` of known mistakes on which all variants of this edition agree, and the `marking` settings
+    under which they do. None where that is not known, as in a lock of format 1."""
 
 
 @dataclass(frozen=True)

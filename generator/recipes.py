@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from ..templates.courses import NOTATION
@@ -19,7 +18,7 @@ def adopt_recipes(exam: Exam, lock: Lock, *, redraw: bool) -> list[str]:
     changed: list[str] = []
     for old, new in _renamed(exam, lock).items():
         # Withdrawing the old question gives each paper that had it a new code.
-        lock.recipes[old] = replace(lock.recipes[old], edition=lock.recipes[old].edition + 1)
+        lock.recipes[old] = Recipe(lock.recipes[old].edition + 1, lock.recipes[old].settings)
         changed.append(new)
     for question in exam.questions:
         settings = settings_of(question)
@@ -90,6 +89,12 @@ def settings_of(question: Question) -> dict[str, Any]:
         "group": question.group,
         **{name: value for name, value in vars(question.conventions).items() if name not in NOTATION},
     }
+
+
+def marking_of(question: Question) -> dict[str, Any]:
+    """The free settings that change what a known mistake's cells earn."""
+    names = ("tolerance", "relative", "follow_through", "weights")
+    return {name: plain(getattr(question.marking, name)) for name in names}
 
 
 def _difference(locked: Any, now: dict[str, Any]) -> str | None:

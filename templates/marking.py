@@ -1,19 +1,17 @@
 """Marking a variant, follow-through and known mistakes included, for vetting, grading and practice alike."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from itertools import chain, count
 from typing import Literal
 
 from ..graders import Cell, Unreadable
 from ..solvers.linear import dot
-from .parts import Part
-from .variant import ZERO, Sheet, Variant
-
-Given = Mapping[str, Sequence[Cell | None]]
-"""Part name → the cells that the student gave, with None for an empty one."""
+from .follow_through import following_cells
+from .parts import Given, Part, Sheet
+from .variant import ZERO, Variant
 
 Outcome = Literal["right", "follows", "wrong", "empty"]
 Status = Literal["correct", "partial", "incorrect", "unreadable", "blank", "manual"]
@@ -37,9 +35,20 @@ class PartMarks:
     outcomes: Sequence[Outcome] = ()
     """"follows" is a cell that differs from the key but is right given the student's earlier values."""
     mistakes: Sequence[NamedMistake] = ()
+    """The known mistakes that give this answer. `diagnoses` words them for the student."""
     read_as: str = ""
     message: str = ""
     """Why it could not be read."""
+    raised: bool = False
+    """Whether a known mistake's worth raised the credit above what the cells earn."""
+
+    @property
+    def diagnoses(self) -> Sequence[NamedMistake]:
+        """What is known. Mistakes that give one answer cannot be told apart, so they are "either … or"."""
+        if len(self.mistakes) < 2 or self.part.per_option:
+            return self.mistakes
+        clauses = (re.sub(r"^[A-Z](?=[a-z ])", lambda m: m[0].lower(), m.message) for m in self.mistakes)
+        return [NamedMistake(" or ".join(m.name for m in self.mistakes), "Either " + " Or ".join(clauses))]
 
 
 @dataclass(frozen=True)
@@ -59,22 +68,37 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> Marks:
         except Unreadable as cause:
             marks[name] = PartMarks(variant.parts[name], "unreadable", message=str(cause))
     outcomes = judge(variant, given)
+    for_cells = _credits(variant, given, outcomes)
+    fitting = _fitting_mistakes(variant, given, outcomes)
+    exact = variant.mistakes_giving(given) if fitting else set[str]()
+    worth = max(map(variant.worth, exact), default=ZERO)
+    credits = _raised_to(worth, variant, _with_granted_credit(variant, for_cells, fitting))
     for name, cells in given.items():
-        blank = all(cell is None for cell in cells)
-        credit = _credit(outcomes[name])
-        read_as = "" if blank else variant.graders[name].describe(cells)
-        status = "blank" if blank else _status(credit)
-        marks[name] = PartMarks(variant.parts[name], status, credit, cells, outcomes[name], read_as=read_as)
-    for name, mistakes in _mistakes_made(variant, given, outcomes).items():
-        allowed = (variant.marking.mistake_credit.get(mistake.name, ZERO) for mistake in mistakes)
-        credit = max(marks[name].credit, *allowed)
-        marks[name] = replace(marks[name], mistakes=mistakes, credit=credit, status=_status(credit))
-    return Marks(marks, dot([(variant.shares[name], part.credit) for name, part in marks.items()]))
+        part, credit = variant.parts[name], credits[name]
+        marks[name] = PartMarks(part, "blank", credit, cells, outcomes[name])
+        if any(cell is not None for cell in cells):
+            # A mistake that explains the whole answer rules out those that fit only this part.
+            named = [m for m in fitting.get(name, ()) if m.name in exact or not exact]
+            marks[name] = replace(
+                marks[name],
+                status="correct" if credit == 1 else "partial" if credit else "incorrect",
+                mistakes=named,
+                read_as=variant.graders[name].describe(cells),
+                raised=credit > for_cells[name],
+            )
+    return Marks(marks, _total(variant, credits))
 
 
 def earned(variant: Variant, given: Given) -> Fraction:
     """The share of the question that these cells earn, before any credit for a named mistake."""
-    return dot([(variant.shares[name], _credit(row)) for name, row in judge(variant, given).items() if row])
+    return _total(variant, _credits(variant, given, judge(variant, given)))
+
+
+def earned_with_granted_credit(variant: Variant, given: Given) -> Fraction:
+    """`earned`, with the credit that the exam file grants for mistakes."""
+    outcomes = judge(variant, given)
+    fitting = _fitting_mistakes(variant, given, outcomes)
+    return _total(variant, _with_granted_credit(variant, _credits(variant, given, outcomes), fitting))
 
 
 def judge(variant: Variant, given: Given) -> dict[str, list[Outcome]]:
@@ -85,111 +109,72 @@ def judge(variant: Variant, given: Given) -> dict[str, list[Outcome]]:
                 "empty" if cell is None else "right" if grader.accepts(right, cell) else "wrong"
                 for right, cell in zip(variant.key[name], given[name], strict=True)
             ]
-    if (
-        variant.marking.follow_through
-        and variant.step_places
-        and any("wrong" in row for row in outcomes.values())
-    ):
-        _follow_through(variant, given, outcomes)
+    wrong = {(name, at) for name, row in outcomes.items() for at, got in enumerate(row) if got == "wrong"}
+    if wrong and variant.marking.follow_through:
+        for name, position in following_cells(variant, given, wrong):
+            outcomes[name][position] = "follows"
     return outcomes
 
 
-def _follow_through(variant: Variant, given: Given, outcomes: dict[str, list[Outcome]]) -> None:
-    """Mark as "follows" each wrong cell that is right given the student's own earlier values."""
-    worked = _worked_cells(variant, given, outcomes)
-    if not worked:
-        return
-    expected: dict[tuple[str, int], Cell] = {}
-    step_numbers = count()
-
-    def use_own_value(value: Fraction) -> Fraction:
-        place = variant.step_places.get(next(step_numbers))
-        if place is None:
-            return value
-        expected[place] = value
-        own = worked.get(place)
-        return own if isinstance(own, Fraction) else value
-
-    try:
-        followed = variant.sheet(variant.problem.solve(use_own_value).answers)
-    except (ArithmeticError, ValueError):
-        return  # the student's values lead nowhere, as when they make a divisor zero
-    for (name, position), cell in worked.items():
-        if outcomes[name][position] == "wrong":
-            target = expected.get((name, position), followed[name][position])
-            if variant.graders[name].accepts(target, cell):
-                outcomes[name][position] = "follows"
+def _credits(variant: Variant, given: Given, outcomes: Mapping[str, list[Outcome]]) -> dict[str, Fraction]:
+    """The share of each part that its cells earn."""
+    credits: dict[str, Fraction] = {}
+    for name, row in outcomes.items():
+        part = variant.parts[name]
+        if part.per_option and row == ["wrong"]:
+            # A wrong option cancels a right one, so that guessing earns little.
+            size, misjudged = len(part.options), len(_misjudged(variant, name, given))
+            credits[name] = _share(max(0, size - 2 * misjudged), size)
+        else:
+            credits[name] = _share(row.count("right") + row.count("follows"), len(row))
+    return credits
 
 
-def _worked_cells(
-    variant: Variant, given: Given, outcomes: Mapping[str, list[Outcome]]
-) -> dict[tuple[str, int], Cell]:
-    """The student's cells, less those that dodge the work: a lazy guess, or a run of wrong zeros."""
-    cells = {
-        (name, position): cell
-        for name, row in outcomes.items()
-        if "wrong" not in row or not _is_lazy(variant, name, given)
-        for position, cell in enumerate(given[name])
-        if cell is not None
+def _misjudged(variant: Variant, name: str, given: Given) -> frozenset[str]:
+    """The options that were ticked and should not be, or the reverse."""
+    (right,), (ticked,) = variant.key[name], given[name]
+    assert isinstance(right, frozenset) and isinstance(ticked, frozenset)
+    return right ^ ticked
+
+
+def _total(variant: Variant, credits: Mapping[str, Fraction]) -> Fraction:
+    return dot([(variant.shares[name], credit) for name, credit in credits.items()])
+
+
+def _with_granted_credit(
+    variant: Variant, credits: Mapping[str, Fraction], fitting: Mapping[str, list[NamedMistake]]
+) -> dict[str, Fraction]:
+    granted = variant.marking.mistake_credit
+    return {
+        name: max([credit, *(granted.get(mistake.name, ZERO) for mistake in fitting.get(name, ()))])
+        for name, credit in credits.items()
     }
-    wrong_zeros = [
-        (name, at) for (name, at), cell in cells.items() if cell == 0 and outcomes[name][at] == "wrong"
-    ]
-    if len(wrong_zeros) > 1:
-        for place in wrong_zeros:
-            del cells[place]
-    return cells
 
 
-def _is_lazy(variant: Variant, name: str, given: Given) -> bool:
-    if _one_number_throughout(given[name]) or _one_number_throughout(chain(*given.values())):
-        return True
-    # One cell can equal a guess by an honest slip, so it counts only when the whole answer does.
-    names = (
-        [name]
-        if len(given[name]) > 1 and variant.parts[name].numeric
-        else [n for n in given if n in variant.graders]
-    )
-    return any(
-        all(n in guess and _same(variant, n, guess, given) for n in names)
-        for guess in variant.lazy_sheets.values()
-    )
+def _raised_to(worth: Fraction, variant: Variant, credits: dict[str, Fraction]) -> dict[str, Fraction]:
+    """Each part gets back the same share of what it lost, so that the question earns at least `worth`."""
+    if not worth or (total := _total(variant, credits)) >= worth:
+        return credits
+    returned = (worth - total) / (variant.keyed_share - total)
+    return {name: credit + returned * (1 - credit) for name, credit in credits.items()}
 
 
-def _one_number_throughout(cells: Iterable[Cell | None]) -> bool:
-    numbers = [cell for cell in cells if isinstance(cell, Fraction)]
-    return len(numbers) > 2 and all(number == numbers[0] for number in numbers)
-
-
-def _same(variant: Variant, name: str, sheet: Sheet, given: Given) -> bool:
-    """Whether every cell that the student filled in this part agrees with `sheet`."""
-    accepts = variant.graders[name].accepts
-    return all(
-        cell is None or accepts(other, cell) for other, cell in zip(sheet[name], given[name], strict=True)
-    )
-
-
-def _mistakes_made(
+def _fitting_mistakes(
     variant: Variant, given: Given, outcomes: Mapping[str, list[Outcome]]
 ) -> dict[str, list[NamedMistake]]:
-    """For each part that lost marks, every known mistake that gives what the student wrote."""
-    made: dict[str, list[NamedMistake]] = {}
-    wrong_parts = [name for name, row in outcomes.items() if "wrong" in row]
-    if not wrong_parts:
-        return made
-    for mistake, sheet in variant.mistake_sheets():
-        for name in wrong_parts:
-            # Few actions or options are possible, so a match there is evidence only if the rest matches too.
-            evidence = given if variant.parts[name].options else [name]
-            mostly_filled = 2 * outcomes[name].count("empty") <= len(outcomes[name])
-            if mostly_filled and all(_same(variant, other, sheet, given) for other in evidence):
-                made.setdefault(name, []).append(NamedMistake(mistake.name, variant.explain(mistake)))
-    return made
+    """For each part that lost marks and is at least half filled, every known mistake that gives it."""
+    fitting: dict[str, list[NamedMistake]] = {}
+    for name, row in outcomes.items():
+        if "wrong" in row and 2 * row.count("empty") <= len(row):
+            for mistake, sheet in variant.mistake_sheets():
+                if _fits(variant, name, sheet, given):
+                    fitting.setdefault(name, []).append(NamedMistake(mistake.name, variant.explain(mistake)))
+    return fitting
 
 
-def _credit(outcomes: Sequence[Outcome]) -> Fraction:
-    return _share(outcomes.count("right") + outcomes.count("follows"), len(outcomes))
-
-
-def _status(credit: Fraction) -> Status:
-    return "correct" if credit == 1 else "partial" if credit else "incorrect"
+def _fits(variant: Variant, name: str, sheet: Sheet, given: Given) -> bool:
+    part = variant.parts[name]
+    if part.per_option:
+        return _misjudged(variant, name, sheet) <= _misjudged(variant, name, given)
+    # Few actions or options are possible, so a match there is evidence only if the rest matches too.
+    return variant.agrees(sheet, given if part.options else {name: given[name]})

@@ -11,6 +11,15 @@ Kind = Literal["number", "vector", "matrix", "formula", "choices", "policy", "ma
 Grid = Sequence[Sequence[str | None]]
 Cells = tuple[Cell, ...]
 
+Sheet = Mapping[str, Cells]
+"""Part name → its cells."""
+
+Given = Mapping[str, Sequence[Cell | None]]
+"""Part name → the cells that the student gave, with None for an empty one."""
+
+Place = tuple[str, int]
+"""A part's name and a cell's position in it."""
+
 
 @dataclass(frozen=True)
 class Part:
@@ -33,6 +42,8 @@ class Part:
     """Whether the student is told to choose exactly one option."""
     weight: int | None = None
     """Its share of the question's points, relative to the other parts. By default, its number of cells."""
+    per_option: bool = False
+    """Whether each option, ticked or not, earns its own share, in place of all or nothing."""
 
     @classmethod
     def number(cls, name: str, prompt: str, *, weight: int | None = None) -> "Part":
@@ -70,6 +81,7 @@ class Part:
         *,
         texts: Iterable[str] = (),
         single: bool = False,
+        per_option: bool = False,
         weight: int | None = None,
     ) -> "Part":
         """The answer is the exact set of right options."""
@@ -80,6 +92,7 @@ class Part:
             options=tuple(options),
             option_texts=tuple(texts),
             single=single,
+            per_option=per_option,
             weight=weight,
         )
 
@@ -119,7 +132,7 @@ class Part:
                 f"part {self.name!r} has {len(self.labels)} cells, but its answer has {len(values)}"
             )
         if self.numeric:
-            return tuple([value if isinstance(value, Fraction) else exactly(value) for value in values])
+            return tuple(map(exactly, values))
         if self.kind == "formula":
             return tuple(values)
         return tuple(frozenset([value] if isinstance(value, str) else value) for value in values)
@@ -165,10 +178,17 @@ class Part:
                 raise ValueError(f"part {self.name!r} is marked by a person")
 
 
+def by_place(given: Given) -> dict[Place, Cell]:
+    """The cells that are filled."""
+    return {
+        (name, at): cell for name, row in given.items() for at, cell in enumerate(row) if cell is not None
+    }
+
+
 def exactly(value: object) -> Fraction:
-    """A new `Fraction` of the same value. A float is refused, since it is already inexact."""
+    """The value as a `Fraction`. A float is refused, since it is already inexact."""
     if not isinstance(value, (Fraction, int)):
         raise TypeError(
             f"a step or an answer must be an int or a Fraction, so that it is exact, not {value!r}"
         )
-    return Fraction(*value.as_integer_ratio())
+    return value if isinstance(value, Fraction) else Fraction(value)

@@ -3,11 +3,12 @@
 The class is the template. An instance is one set of numbers, with each parameter as an attribute.
 """
 
+import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
@@ -67,6 +68,11 @@ class Parameter(Generic[T]):
     def _read(self) -> Reader:
         return reader(self.kind)
 
+    @property
+    def is_option(self) -> bool:
+        """Whether it has one default, and so takes nothing from the random stream."""
+        return len(self._options) == 1
+
     def parse(self, data: Any) -> T:
         with located(self.name):
             return self._read(data)
@@ -82,7 +88,7 @@ class Parameter(Generic[T]):
             value = self.method(problem, problem.rng)
         else:
             # A default takes nothing from the stream, so adding one changes nobody's numbers.
-            value = problem.rng.choice(self.options) if len(self.options) > 1 else self.options[0]
+            value = self.options[0] if self.is_option else problem.rng.choice(self.options)
         problem.__dict__[self.name] = value
         return value
 
@@ -122,6 +128,19 @@ def mistake(message: str) -> Callable[[Callable[[Any], Answers | None]], Mistake
     return lambda method: Mistake(method.__name__.replace("_", "-"), message, method)
 
 
+_SET_BY_BELLMARK = {
+    "name",
+    "folder",
+    "parameters",
+    "mistakes",
+    "conventions",
+    "home",
+    "pinned",
+    "rng",
+    "params",
+}
+
+
 class Problem:
     name: ClassVar[str]
     folder: ClassVar[Path]
@@ -136,6 +155,12 @@ class Problem:
 
     def __init_subclass__(cls) -> None:
         members = {name: member for owner in reversed(cls.__mro__) for name, member in vars(owner).items()}
+        for name, member in vars(cls).items():
+            is_declared = isinstance(member, Parameter | Mistake)
+            if name in _SET_BY_BELLMARK or (
+                is_declared and (name in ("title", "gamma") or hasattr(Problem, name))
+            ):
+                raise ValueError(f"Bellmark uses the name {name!r} itself, so call yours something else")
         cls.parameters = {name: member for name, member in members.items() if isinstance(member, Parameter)}
         cls.mistakes = {member.name: member for member in members.values() if isinstance(member, Mistake)}
 
@@ -169,6 +194,13 @@ class Problem:
     def parse_params(cls, data: Mapping[str, Any]) -> dict[str, Any]:
         return {name: cls.parameter(name).parse(value) for name, value in data.items()}
 
+    @classmethod
+    def identity(cls, plain_params: Mapping[str, Any]) -> str:
+        """What tells variants apart. Options at their defaults are left out, so adding one changes none."""
+        defaults = _plain_defaults(cls)
+        telling = {n: v for n, v in plain_params.items() if n not in defaults or v != defaults[n]}
+        return json.dumps(dict(sorted(telling.items())))
+
     @cached_property
     def plain_params(self) -> dict[str, Any]:
         """As the lock has them."""
@@ -187,7 +219,7 @@ class Problem:
     def solve(self, carry: Carry) -> Solution:
         """Pass each value that later steps build on through `carry`, and go on with what it returns.
 
-        An answer cell that holds such a value, as returned, gets follow-through.
+        An answer cell that holds such a value gets follow-through.
         """
         raise NotImplementedError("a template needs a solve method")
 
@@ -214,6 +246,13 @@ class Problem:
         """Where right work that is rounded in other places than the solver's steps can end up."""
         return ()
 
+    def other_workings(self) -> Iterable[Callable[[Carry], Answers]]:
+        """Solvers for other orders of working, such as where one slip shows in several cells.
+
+        Follow-through uses one of these if it traces all of a student's wrong cells back to a single slip.
+        """
+        return ()
+
     def subjects(self) -> frozenset[str]:
         """What it gives away. Two questions that share a subject are kept off one paper."""
         return frozenset()
@@ -234,6 +273,11 @@ class Problem:
         """Whether keys such as 25/9 are expected, as from cycles and 1/(1+n)."""
         return False
 
-    def is_trace(self) -> bool:
-        """Whether the steps are rows of a log, of which at least half must build on an earlier one."""
-        return False
+    def dependent_share(self) -> Fraction:
+        """The least share of the steps that must build on an earlier one, as the rows of a trace should."""
+        return Fraction(0)
+
+
+@cache
+def _plain_defaults(template: type[Problem]) -> dict[str, Any]:
+    return {name: plain(p.options[0]) for name, p in template.parameters.items() if p.is_option}

@@ -1,6 +1,6 @@
 """A problem together with how it is marked: its key, tolerance, graders and known wrong answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -8,16 +8,12 @@ from itertools import cycle, islice
 from typing import Any
 
 from ..graders import Cell, Grader
-from .parts import Cells, exactly
+from ..solvers.carry import Carry
+from .parts import Given, Place, Sheet, exactly
 from .problem import Answers, Mistake, Problem
 from .rounding import honest_carries, round_up, rounded, unit
 from .values import plain
-
-Sheet = Mapping[str, Cells]
-"""Part name → its cells."""
-
-Place = tuple[str, int]
-"""A part's name and a cell's position in it."""
+from .working import Working
 
 ZERO = Fraction(0)
 _DISCOUNT_SYMBOLS = {"gamma": "γ", "beta": "β"}
@@ -51,9 +47,10 @@ class Variant:
         self.key: Sheet = {
             name: part.cells_of(self.solution.answers.get(name)) for name, part in self.parts.items()
         }
+        self.worth: Callable[[str], Fraction] = lambda _mistake: ZERO
+        """A known mistake's name → the least share of the question that it earns. An issued exam sets it."""
 
     def _record_step(self, value: Fraction) -> Fraction:
-        # A fresh object per step, so that identity tells which cell holds which step.
         self.steps.append(exactly(value))
         return self.steps[-1]
 
@@ -63,15 +60,21 @@ class Variant:
         return {name: plain(part.nested(self.key[name])) for name, part in self.parts.items()}
 
     @cached_property
+    def working(self) -> Working:
+        """The solver's own order of working, which the worked solution prints."""
+        return self._working(lambda carry: self.problem.solve(carry).answers)
+
+    @property
     def step_places(self) -> dict[int, Place]:
-        """Step number → the first cell that asks for that step's value, in the order of the steps."""
-        first_place: dict[int, Place] = {}
-        for name, cells in self.key.items():
-            for position, cell in enumerate(cells):
-                first_place.setdefault(id(cell), (name, position))
-        return {
-            step: first_place[id(value)] for step, value in enumerate(self.steps) if id(value) in first_place
-        }
+        """Step number → the cell that holds it."""
+        return self.working.places
+
+    @cached_property
+    def other_workings(self) -> list[Working]:
+        return [self._working(solve) for solve in self.problem.other_workings()]
+
+    def _working(self, solve: Callable[[Carry], Answers]) -> Working:
+        return Working(lambda carry: self.sheet(solve(carry)))
 
     def sheet(self, answers: Answers) -> Sheet:
         return {name: part.cells_of(answers[name]) for name, part in self.parts.items() if name in answers}
@@ -84,6 +87,29 @@ class Variant:
             )
             for name, cells in sheet.items()
         }
+
+    def ways_to_write(self, sheet: Sheet) -> list[Sheet]:
+        """Exactly and rounded; and where a policy's actions tie, with the first and with the last."""
+
+        def settled(pick: Callable[[frozenset[str]], str], sheet: Sheet) -> Sheet:
+            return {
+                name: tuple(frozenset([pick(cell)]) for cell in cells if isinstance(cell, frozenset))
+                if self.parts[name].kind == "policy"
+                else cells
+                for name, cells in sheet.items()
+            }
+
+        exact, short = settled(min, sheet), settled(max, self.round(sheet))
+        return [exact] if exact == short else [exact, short]
+
+    def agrees(self, sheet: Sheet, given: Given) -> bool:
+        """Whether every cell that the student filled would be right if `sheet` were the key."""
+        return all(
+            cell is None or grader.accepts(other, cell)
+            for name, grader in self.graders.items()
+            if name in given
+            for other, cell in zip(sheet[name], given[name], strict=True)
+        )
 
     @cached_property
     def honest_sheets(self) -> list[Sheet]:
@@ -139,6 +165,11 @@ class Variant:
         total = sum(weights.values())
         return {name: Fraction(weight, total) for name, weight in weights.items()}
 
+    @cached_property
+    def keyed_share(self) -> Fraction:
+        """The share of the question's points that its key marks; a person marks the rest."""
+        return sum((self.shares[name] for name in self.graders), ZERO)
+
     def typed(self, sheet: Sheet) -> dict[str, str]:
         """The text that a student would type for these cells."""
         return {name: grader.write(sheet[name]) for name, grader in self.graders.items() if name in sheet}
@@ -153,10 +184,29 @@ class Variant:
 
         return self.typed({name: tuple(map(shortened, cells)) for name, cells in self.key.items()})
 
-    def mistake_sheets(self) -> Iterator[tuple[Mistake, Sheet]]:
+    def mistake_sheets(self) -> list[tuple[Mistake, Sheet]]:
         """Each known mistake that applies, with the whole answer that it leads to."""
-        for mistake, answers in self.problem.known_mistakes():
-            yield mistake, {**self.key, **self.sheet(answers)}
+        return self._mistake_sheets
+
+    @cached_property
+    def _mistake_sheets(self) -> list[tuple[Mistake, Sheet]]:
+        sheets = ((m, {**self.key, **self.sheet(answers)}) for m, answers in self.problem.known_mistakes())
+        return [(mistake, sheet) for mistake, sheet in sheets if not self._lacks_only_one_tick(sheet)]
+
+    def _lacks_only_one_tick(self, sheet: Sheet) -> bool:
+        """Anyone can overlook an option, so such an answer is no evidence of a particular mistake."""
+        return any(
+            sheet == {**self.key, name: (right - {option},)}
+            for name, part in self.parts.items()
+            if part.kind == "choices" and isinstance(right := self.key[name][0], frozenset)
+            for option in right
+        )
+
+    def mistakes_giving(self, given: Given) -> set[str]:
+        """The names of the known mistakes that give exactly this answer, in every cell."""
+        if any(name not in given or None in given[name] for name in self.graders):
+            return set()
+        return {mistake.name for mistake, sheet in self.mistake_sheets() if self.agrees(sheet, given)}
 
     def explain(self, mistake: Mistake) -> str:
         return mistake.message.replace("γ", _DISCOUNT_SYMBOLS[self.problem.conventions.discount_symbol])

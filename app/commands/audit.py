@@ -17,10 +17,11 @@ def audit(target: str, count: int, seed: str, pins: tuple[str, ...], course: str
     Exits with 1 if a rule of fairness is broken.
     """
     from ...generator import audit as auditing
+    from ...generator.audit_text import audit_lines
 
     reports = auditing.audit(
         target, count=count, seed=seed, pins=parse_pins(pins), course=course, progress=progress_bar
     )
-    click.echo("\n\n".join("\n".join(auditing.audit_lines(report)) for report in reports))
+    click.echo("\n\n".join("\n".join(audit_lines(report)) for report in reports))
     if any(report.faults for report in reports):
         raise SystemExit(1)

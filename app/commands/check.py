@@ -29,7 +29,7 @@ def check(exam: str, code: str, answer: tuple[str, ...]) -> None:
         if len(marks.outcomes) > 1 and "wrong" in marks.outcomes:
             pairs = zip(marks.part.labels, marks.outcomes, strict=True)
             lines += [f"{label}: {_OUTCOMES[outcome]}" for label, outcome in pairs]
-        lines += [mistake.message for mistake in marks.mistakes]
+        lines += [mistake.message for mistake in marks.diagnoses]
         lines += [f"Key: {keys[name]}"] if name in keys else []
         for line in filter(None, lines):
             click.echo("  " + line.replace("\n", "; "))

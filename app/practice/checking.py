@@ -121,4 +121,4 @@ def _problem(grader: Grader, text: str) -> str:
 
 
 def _marked(marks: PartMarks) -> Json:
-    return {"outcomes": list(marks.outcomes), "mistakes": [mistake.message for mistake in marks.mistakes]}
+    return {"outcomes": list(marks.outcomes), "mistakes": [mistake.message for mistake in marks.diagnoses]}

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from ...generator.dealing import Dealer, draw_problem, fingerprint, is_for_self_quiz
+from ...generator.dealing import Dealer, draw_problem, identity_of, is_for_self_quiz
 from ...generator.exam import Question
 from ...generator.exam_file import load_exam
 from ...templates.catalog import find_template, own_template_folders, template_names
@@ -76,7 +76,7 @@ class Quiz:
         first = self._first_dealer(link.course, link.topic, link.form)
         # A dealer remembers what it has dealt, and a link must not depend on what others asked for.
         dealer = Dealer(first.question, self_quiz=True)
-        dealer.standard = first.standard
+        dealer.survey = first.survey
         return dealer.deal(Rng("self-quiz", link.topic, link.form, link.seed))
 
     def _new_dealer(self, course: str, topic: str, form: str) -> Dealer:
@@ -140,7 +140,7 @@ def _setting(exam: str | Path | None, course: str | None) -> tuple[Path, dict[st
 
 def _has_few_questions(template: type[Problem], home: Path) -> bool:
     question, rng = Question(template.name, template, home=home), Rng("self-quiz survey")
-    drawn = {fingerprint(draw_problem(question, rng).plain_params) for _ in range(50 * FEWEST_QUESTIONS)}
+    drawn = {identity_of(draw_problem(question, rng)) for _ in range(50 * FEWEST_QUESTIONS)}
     return sum(map(is_for_self_quiz, drawn)) < FEWEST_QUESTIONS
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 
 from markupsafe import Markup
@@ -130,10 +129,8 @@ def _extra(result: PartResult) -> str:
     marks = result.marks
     if result.points is None or (result.decision and result.decision.share is not None):
         return ""
-    earned = sum(outcome in ("right", "follows") for outcome in marks.outcomes)
     reasons = {
-        "partial credit for this mistake": marks.mistakes
-        and marks.credit > Fraction(earned, len(marks.outcomes)),
+        "partial credit for this mistake": marks.raised,
         "credit for taking part": result.points > marks.credit * result.out_of,
     }
     return " and ".join(reason for reason, applies in reasons.items() if applies)

@@ -153,7 +153,7 @@ def common_mistakes(results: Results) -> list[CommonMistake]:
         for name, result in student.questions.items():
             settled = [part.marks for part in result.parts.values() if not part.pending]
             answered[name] += any(marks.status != "blank" for marks in settled)
-            for mistake, message in {m.name: m.message for marks in settled for m in marks.mistakes}.items():
+            for mistake, message in {m.name: m.message for marks in settled for m in marks.diagnoses}.items():
                 messages[name, mistake][message] += 1
     questions = results.issued.questions
     found = [

@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
+from ...templates.parts import Sheet
 from ...templates.rng import Rng
-from ...templates.variant import Sheet, Variant
+from ...templates.variant import Variant
 from ..papers import Item
 from .one_box import part_label
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..dealing import fingerprint
+from ..dealing import identity_of
 from ..exam import Exam
 from ..papers import Item, Paper
 
@@ -59,5 +59,5 @@ def _picking(count: int, members: Mapping[str, Sequence[Item]]) -> Iterator[Grou
 def _distinct(items: Sequence[Item]) -> list[Item]:
     firsts: dict[str, Item] = {}
     for item in items:
-        firsts.setdefault(fingerprint(item.variant.problem.plain_params), item)
+        firsts.setdefault(identity_of(item.variant.problem), item)
     return list(firsts.values())

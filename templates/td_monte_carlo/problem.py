@@ -159,8 +159,8 @@ class TdMonteCarlo(UpdateProblem):
     def answers_with(self, **changes: Any) -> Answers | None:
         return self._estimate(**changes).answers if "td" in self.methods or "discount" in changes else None
 
-    def is_trace(self) -> bool:
-        return "td" in self.methods
+    def dependent_share(self) -> Fraction:
+        return super().dependent_share() if "td" in self.methods else ZERO
 
     def has_fraction_keys(self) -> bool:
         return set(self.methods) != {"td"} or super().has_fraction_keys()

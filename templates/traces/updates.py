@@ -44,8 +44,8 @@ class UpdateProblem(Problem):
         size = self.step_size
         return (size(0) if callable(size) else size) == 1
 
-    def is_trace(self) -> bool:
-        return True
+    def dependent_share(self) -> Fraction:
+        return Fraction(2, 3)
 
     def has_fraction_keys(self) -> bool:
         return self.alpha == DECAYING

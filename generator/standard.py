@@ -1,0 +1,82 @@
+"""Finding the standard that a question's variants are held to: whatever is commonest among its fair draws."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from ..templates.variant import Variant
+from ..templates.worths import mistake_credits
+from .fairness import Standard, broken_rules, negative_cells, shape_of
+
+Draws = Callable[[], Iterator[Variant]]
+"""Gives the same variants each time, none of them vetted."""
+
+_SURVEY_DRAWS = 100
+_ENOUGH_ALIKE = 12
+_FEWEST_LEFT = 5
+"""A rule that leaves fewer of the surveyed draws would cost too much variety and time."""
+
+
+class Survey(NamedTuple):
+    standard: Standard
+    example: Variant
+    """A variant that meets the standard."""
+
+
+class _Measured(NamedTuple):
+    variant: Variant
+    negative_cells: int
+    credits: frozenset[tuple[str, Fraction]]
+
+
+def survey(draws: Draws) -> Survey:
+    waived = frozenset[str]()
+    if not (sample := _fair_sample(draws(), waived)):
+        waived = _unattainable_rules(draws)
+        sample = _fair_sample(draws(), waived)
+    [(shape, _)] = Counter(shape_of(draw.variant) for draw in sample).most_common(1)
+    sample = [draw for draw in sample if shape_of(draw.variant) == shape]
+    fewest = min(_FEWEST_LEFT, len(sample))
+    worths: dict[str, Fraction] = {}
+    for name in sorted({name for draw in sample for name, _ in draw.credits}):
+        credits = Counter(credit for draw in sample for other, credit in draw.credits if other == name)
+        if credits:
+            worth = worths[name] = max(sorted(credits), key=credits.__getitem__)
+            even = [d for d in sample if all(credit == worth for other, credit in d.credits if other == name)]
+            sample, waived = (
+                (even, waived) if len(even) >= fewest else (sample, waived | {f"same-worth:{name}"})
+            )
+    counts = [draw.negative_cells for draw in sample]
+    negatives = max(
+        (range(n, n + 2) for n in sorted(counts)), key=lambda span: sum(n in span for n in counts)
+    )
+    even = [draw for draw in sample if draw.negative_cells in negatives]
+    sample, waived = (even, waived) if len(even) >= fewest else (sample, waived | {"same-signs"})
+    return Survey(Standard(shape, negatives, worths, waived), sample[0].variant)
+
+
+def _fair_sample(variants: Iterable[Variant], waived: frozenset[str]) -> list[_Measured]:
+    """Fair draws, up to the point where enough of them are alike to show what is commonest."""
+    sample: list[_Measured] = []
+    alike = Counter[frozenset[tuple[str, Fraction]]]()
+    fair = (variant for variant in variants if not any(broken_rules(variant, Standard(waived=waived))))
+    for variant in islice(fair, _SURVEY_DRAWS):
+        sample.append(
+            draw := _Measured(variant, negative_cells(variant), frozenset(mistake_credits(variant)))
+        )
+        alike[draw.credits] += 1
+        if alike[draw.credits] == _ENOUGH_ALIKE:
+            break
+    return sample
+
+
+def _unattainable_rules(draws: Draws) -> frozenset[str]:
+    broken = [frozenset(broken_rules(variant)) for variant in islice(draws(), _SURVEY_DRAWS)]
+    always = frozenset.intersection(*broken)
+    for variant in draws() if always else ():
+        if not any(broken_rules(variant, Standard(waived=always))):
+            return frozenset(broken_rules(variant))
+    # Each rule can be met, but not all at once: give up the fewest, and a mistake's lost marks last.
+    return min(broken, key=lambda rules: (len(rules), sum("mistake:" in rule for rule in rules)))
