@@ -14,6 +14,7 @@ from ..templates.parts import Place, by_place
 from ..templates.rng import Rng
 from ..templates.values import hints
 from ..templates.variant import Variant
+from ..templates.working import tiny
 from .blind_answers import BlindAnswer, best_blind_answer
 from .dealing import Dealer, fingerprint, solved
 from .document.questions import question_blocks, solution_blocks
@@ -85,8 +86,7 @@ def audit_question(
     report = Audit(question, count, rejections=dealer.rejections)
     sample: list[Variant] = []
     with located(question.id):
-        # What `build` would waive is a fault here. Worths are compared through the real grader, below.
-        standard = replace(dealer.standard, waived=frozenset(), worths={})
+        standard = replace(dealer.standard, waived=frozenset())  # what `build` would waive is a fault here
         for number, item in enumerate(
             progress(previews(dealer, count, seed), count, f"Auditing {question.id}")
         ):
@@ -96,7 +96,7 @@ def audit_question(
             report.texts[text] += 1
             report.keys[fingerprint(variant.plain_key)] += 1
             report.exemptions |= variant.problem.exemptions()
-            report.faults.update(map(describe, broken_rules(variant, standard)))
+            report.faults.update(map(describe, dict.fromkeys(broken_rules(variant, standard))))
             _record_marks(report, variant)
             for measure, value in _difficulty(variant).items():
                 report.difficulty.setdefault(measure, []).append(value)
@@ -163,10 +163,11 @@ def _unstated_conventions(variant: Variant, question: Question, text: str) -> It
 
 
 def _check_worths(report: Audit) -> None:
+    """Also those of mistakes that apply too seldom to be in the standard."""
     for name, record in report.mistakes.items():
         credits = Counter(credit for credit in record.credits if credit < 1)
         if len(credits) > 1 and "same-worth" not in report.exemptions:
-            report.faults[describe(f"same-worth:{name}")] = credits.total() - max(credits.values())
+            report.faults.setdefault(describe(f"same-worth:{name}"), credits.total() - max(credits.values()))
 
 
 def _check_blind_answers(report: Audit, variants: Sequence[Variant]) -> None:
@@ -179,7 +180,7 @@ def _check_blind_answers(report: Audit, variants: Sequence[Variant]) -> None:
 
 def _check_follow_through(report: Audit, variants: Sequence[Variant]) -> None:
     for variant in variants if report.question.marking.follow_through else ():
-        if not all(_costs_one_cell(variant, step) for step in variant.step_places):
+        if not all(_costs_one_cell(variant, step) for step in range(len(variant.steps))):
             report.faults["one-slip (a slip that is carried on rightly must cost only its own cell)"] += 1
     # On one variant, a cell can equal a step by chance.
     loose = set.intersection(*map(_loose_cells, variants)) if len(variants) > 2 else ()
@@ -189,24 +190,21 @@ def _check_follow_through(report: Audit, variants: Sequence[Variant]) -> None:
 
 
 def _costs_one_cell(variant: Variant, step: int) -> bool:
-    cells = variant.working.slipped(step, 1 + 10 * variant.margin(variant.steps[step]))
+    value = variant.steps[step]
+    cells = variant.working.expected({}, {step: abs(value) / 4 + 10 * variant.margin(value)})
     if not cells:
         return True  # nobody could go on from this slip
     sheet = {name: tuple(cells[name, at] for at in range(len(variant.key[name]))) for name in variant.graders}
-    return sum(row.count("wrong") for row in judge(variant, variant.ways_to_write(sheet)[0]).values()) <= 1
+    written = variant.ways_to_write(sheet)[-1]
+    lost = sum(row.count("wrong") for row in judge(variant, written).values())
+    return lost <= 1 or bool(variant.mistakes_giving(written))
 
 
 def _loose_cells(variant: Variant) -> set[Place]:
     """Cells that have the value of a step which no cell holds, so that a slip there is not carried on."""
     unheld = {value for step, value in enumerate(variant.steps) if step not in variant.step_places}
-    held = set(variant.step_places.values())
-    moved = {
-        place
-        for step in range(len(variant.steps))
-        for place, cell in variant.working.slipped(step, Fraction(1, 1000)).items()
-        if cell != variant.key[place[0]][place[1]]
-    }
-    return {place for place, cell in by_place(variant.key).items() if cell in unheld} - held - moved
+    nudged = variant.working.expected({}, {step: tiny(step) for step in range(len(variant.steps))})
+    return {p for p, cell in by_place(variant.key).items() if cell in unheld and nudged.get(p) == cell}
 
 
 def _check_variety(report: Audit) -> None:

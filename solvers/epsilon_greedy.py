@@ -33,8 +33,6 @@ def epsilon_greedy(
         raise SolverError("every action is greedy, so there is no other action to explore")
     explore_share = carry(epsilon / len(explored))
     greedy_share = carry((1 - epsilon) / len(best))
-    # Equal actions are not steps from one another, so these sums are not carried.
     for_best = greedy_share + (explore_share if explore_greedy else 0)
-    for_others = Fraction(explore_share)
-    probabilities = {action: for_best if action in best else for_others for action in q}
+    probabilities = {action: for_best if action in best else explore_share for action in q}
     return EpsilonGreedy(best, explored, explore_share, greedy_share, probabilities)

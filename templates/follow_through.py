@@ -9,11 +9,15 @@ from fractions import Fraction
 
 from ..graders import Cell
 from .parts import Given, Place, by_place
+from .rounding import unit
+from .unwritten_slips import outcomes_of_one_slip
 from .variant import ZERO, Variant
-from .working import Working
+from .working import Working, gaps
 
 _ALIKE = 3
 """Numbers within this many tolerances of each other count as one, so that 5.01 is no different from 5."""
+_NEAR_MISS = 25
+"""Rounding an earlier value is taken to move a later one by at most this many tolerances."""
 
 Written = Mapping[Place, Cell]
 
@@ -25,13 +29,11 @@ def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Pl
     if follows and (filler := _filler(variant, {place: written[place] for place in wrong - follows})):
         meant = {place: cell for place, cell in written.items() if place not in filler}
         follows = _following(variant, working, meant, wrong - filler)
-    for other in variant.other_workings:
-        # Another order of working counts only if it traces everything back to one slip.
-        if (
-            len(wrong - follows) > 1
-            and len(wrong - (more := _following(variant, other, written, wrong))) == 1
-        ):
-            working, follows = other, more
+    if len(wrong - follows) > 1 and not _is_known(variant, given):
+        for other in (working, *variant.other_workings):
+            if more := _following_one_slip(variant, other, written, wrong):
+                working, follows = other, more
+                break
     if follows and (_shows_work(variant, working, written, wrong, follows) or variant.mistakes_giving(given)):
         return follows
     return set()
@@ -39,11 +41,51 @@ def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Pl
 
 def _following(variant: Variant, working: Working, written: Written, wrong: Set[Place]) -> set[Place]:
     expected = working.expected(written) if working.places else {}
-    return {
-        place
-        for place in wrong
-        if place in expected and variant.graders[place[0]].accepts(expected[place], written[place])
-    }
+    follows = _accepted(variant, expected, written, wrong)
+    # A student may write 0.33 and go on with 1/3, so allow for what rounding each wrong value can do.
+    misses = gaps(written, expected, wrong - follows)
+    near = {place: miss for place, miss in misses.items() if miss <= _NEAR_MISS * variant.tolerance}
+    half = unit(variant.decimals) / 2
+    for source in wrong & {*working.places.values()} if near else ():
+        if isinstance(value := written[source], Fraction):
+            for place, gap in gaps(
+                working.expected({**written, source: value + half}), expected, near
+            ).items():
+                near[place] -= gap
+    return follows | {place for place, miss in near.items() if miss <= min(half, variant.tolerance)}
+
+
+def _accepted(variant: Variant, expected: Written, written: Written, places: Set[Place]) -> set[Place]:
+    def accepts(part: str, target: Cell, cell: Cell) -> bool:
+        if variant.parts[part].single and isinstance(target, frozenset) and isinstance(cell, frozenset):
+            return len(cell) == 1 and cell <= target  # the student's own values may tie
+        return variant.graders[part].accepts(target, cell)
+
+    return {at for at in places if at in expected and accepts(at[0], expected[at], written[at])}
+
+
+def _following_one_slip(
+    variant: Variant, working: Working, written: Written, wrong: Set[Place]
+) -> set[Place]:
+    """All but one of the wrong cells, if a single slip in this working explains the whole answer."""
+    follows = (
+        _accepted(variant, working.expected(written), written, wrong) if working.places else set[Place]()
+    )
+    left = wrong - follows
+    if len(left) == 1:
+        return follows
+    for expected in outcomes_of_one_slip(working, written, left):
+        if _accepted(variant, expected, written, written.keys()) == written.keys():
+            return set(wrong) - {next(place for place in written if place in left)}
+    return set()
+
+
+def _is_known(variant: Variant, given: Given) -> bool:
+    """Whether it is a known mistake or a lazy guess, and so no slip."""
+    return bool(variant.mistakes_giving(given)) or any(
+        guess.keys() >= given.keys() and variant.agrees(guess, given)
+        for guess in variant.lazy_sheets.values()
+    )
 
 
 def _filler(variant: Variant, slips: Written) -> set[Place]:

@@ -247,7 +247,7 @@ class Problem:
         return ()
 
     def other_workings(self) -> Iterable[Callable[[Carry], Answers]]:
-        """Solvers for other orders of working, such as where one slip shows in several cells.
+        """Solvers for other usual orders of working than that of `solve`.
 
         Follow-through uses one of these if it traces all of a student's wrong cells back to a single slip.
         """

@@ -1,6 +1,6 @@
 """The order in which a question is worked: which answer cell holds each step, and what follows from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -17,32 +17,54 @@ class Working:
         self._solve = solve
 
     @cached_property
-    def places(self) -> dict[int, Place]:
-        """Step number → the first cell that holds that step, in the order of the steps.
+    def _holders(self) -> list[Place | None]:
+        """For each step, the first cell that holds it.
 
-        Each step is nudged by its own tiny amount, and the cell that comes out equal to it holds it.
+        Each step is nudged by its own tiny amount, and the cells that come out equal to it hold it. A step
+        that fills several cells of one part has no cell of its own.
         """
         steps: list[Fraction] = []
 
         def nudge(value: Fraction) -> Fraction:
-            steps.append(value + Fraction(pow(7, len(steps) + 9, 999_983), 10**15))
+            steps.append(value + tiny(len(steps)))
             return steps[-1]
 
-        first_place: dict[tuple[int, int], Place] = {}
+        holding: dict[tuple[int, int], list[Place]] = {}
         for place, cell in self._cells(nudge).items():
             if isinstance(cell, Fraction):
-                first_place.setdefault(cell.as_integer_ratio(), place)
-        places = (first_place.get(step.as_integer_ratio()) for step in steps)
-        return {step: place for step, place in enumerate(places) if place}
+                holding.setdefault(cell.as_integer_ratio(), []).append(place)
+        own = {
+            value: first
+            for value, (first, *others) in holding.items()
+            if all(part != first[0] for part, _ in others)
+        }
+        return [own.get(step.as_integer_ratio()) for step in steps]
 
-    def expected(self, written: Mapping[Place, Cell]) -> dict[Place, Cell]:
-        """What each cell should hold, given the values that were `written` for the steps before it."""
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        """Step number → the cell that holds it, in the order of the steps."""
+        return {step: place for step, place in enumerate(self._holders) if place}
+
+    @cached_property
+    def unwritten(self) -> list[int]:
+        """The steps that have no cell of their own."""
+        return [step for step, place in enumerate(self._holders) if not place]
+
+    def expected(
+        self, written: Mapping[Place, Cell], errors: Mapping[int, Fraction] | None = None
+    ) -> dict[Place, Cell]:
+        """What each cell should hold, given the values that were `written` for the steps before it.
+
+        `errors` are added to the steps of those numbers. The result is empty if the values lead nowhere.
+        """
         before_writing: dict[Place, Cell] = {}
         steps = count()
 
         def use_written(value: Fraction) -> Fraction:
-            place = self.places.get(next(steps))
-            if place is None:
+            step = next(steps)
+            if errors and step in errors:
+                value += errors[step]
+            if (place := self.places.get(step)) is None:
                 return value
             before_writing[place] = value
             own = written.get(place)
@@ -50,11 +72,6 @@ class Working:
 
         cells = self._cells(use_written)
         return cells and cells | before_writing
-
-    def slipped(self, step: int, error: Fraction) -> dict[Place, Cell]:
-        """The cells of someone who is off by `error` in one step, and goes on rightly from there."""
-        steps = count()
-        return self._cells(lambda value: value + error if next(steps) == step else value)
 
     @cached_property
     def worked_out(self) -> set[Place]:
@@ -70,4 +87,20 @@ class Working:
         try:
             return by_place(self._solve(carry))
         except (ArithmeticError, ValueError):
-            return {}  # the values lead nowhere, as when they make a divisor zero
+            return {}  # as when a student's value makes a divisor zero
+
+
+def tiny(step: int) -> Fraction:
+    """A nudge that is different for each step, and that no sum of a few others equals."""
+    return Fraction(pow(7, step + 9, 999_983), 10**15)
+
+
+def gaps(
+    one: Mapping[Place, Cell], other: Mapping[Place, Cell], places: Iterable[Place]
+) -> dict[Place, Fraction]:
+    """How far apart the two are in each of these places that holds a number in both."""
+    return {
+        place: abs(a - b)
+        for place in places
+        if isinstance(a := one.get(place), Fraction) and isinstance(b := other.get(place), Fraction)
+    }

@@ -1,10 +1,10 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from ...solvers.mdp import MDP
-from ...solvers.planning import Backup, backup, backups, optimal, policy_values, q_values
+from ...solvers.planning import Backup, backup, optimal, policy_values, q_values
 from .. import (
     Answers,
     Carry,
@@ -34,7 +34,8 @@ class Steps(NamedTuple):
     first: str
     """The state whose value is found first: one where staying is best, if there is one."""
     v: Mapping[str, Fraction]
-    backups: Mapping[str, Mapping[str, Backup]]
+    others: list[Backup]
+    """The entries of the actions that are not best."""
 
 
 class MoveStay(Problem):
@@ -87,17 +88,33 @@ class MoveStay(Problem):
         return {state: best.policy[state][0] for state in STATES}, best.v
 
     def solve(self, carry: Carry) -> Solution:
+        return self._solve(carry)
+
+    def other_workings(self) -> Iterator[Callable[[Carry], Answers]]:
+        yield lambda carry: self._solve(carry, best_again=True).answers
+        if self.same_in_both:
+            yield lambda carry: self._solve(carry, by_symmetry=True).answers
+
+    def _solve(self, carry: Carry, *, best_again: bool = False, by_symmetry: bool = False) -> Solution:
+        """A state's value is the entry of its best action, though some work that entry out `best_again`."""
         policy, exact_v = self._optimum
         first = min(STATES, key=lambda state: policy[state] != "stay")
         second = OTHER[first]
         v = {first: carry(exact_v[first])}
-        v[second] = carry(
-            exact_v[second] if policy[second] == "stay" else backup(self.mdp, second, "move", v).value
-        )
-        # The four entries solve one system of equations, so none is carried into another.
-        worked = backups(self.mdp, v)
-        q = [[worked[s][a].value for a in ACTIONS] for s in STATES]
-        return Solution({"q": q}, Steps(policy, first, v, worked))
+        if by_symmetry:
+            v[second] = v[first]
+        elif policy[second] == "stay":
+            v[second] = carry(exact_v[second])
+        else:
+            v[second] = carry(backup(self.mdp, second, "move", v).value)
+        others = {
+            (s, a): backup(self.mdp, s, a, v, carry)
+            for s in STATES
+            for a in ACTIONS
+            if best_again or a != policy[s]
+        }
+        q = [[others[s, a].value if (s, a) in others else v[s] for a in ACTIONS] for s in STATES]
+        return Solution({"q": q}, Steps(policy, first, v, list(others.values())))
 
     @property
     def _cycles(self) -> bool:
