@@ -21,10 +21,10 @@ from .. import (
     mistake,
     option,
 )
-from ..logs import log_table, states_in, step_labels
+from ..logs import log_table, step_labels
+from ..traces.sketches import Rule
 from ..traces.tables import TableProblem
 from ..traces.updates import DECAYING
-from ..traces.walks import STATES, is_short_chain, screened, walk
 
 
 class Step(NamedTuple):
@@ -67,23 +67,15 @@ class SarsaTrace(TableProblem):
         return "given" if self.first_step_is_full and "log" not in self.pinned else "zero"
 
     @drawn
-    def log(self, rng: Rng) -> Annotated[Log, Between(1, 40)]:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def log(self, _rng: Rng) -> Annotated[Log, Between(1, 40)]:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Rows [state, action, reward, next state, next action]. Leave out a next action that the
         following row shows, or that a terminal state lacks."""
+        *rows, last = self.walk.log
+        return (*rows, Step(*last, self.walk.last_action))
 
-        def draw() -> Log:
-            *rows, last = walk(rng, self.length, STATES, self.actions, self.terminal)
-            return (*rows, Step(*last, rng.choice(self.actions)))
-
-        def looks_fair(log: Log) -> bool:
-            entries = (
-                ((row.state, row.action), (row.next_state, taken))
-                for row, taken in zip(log, _next_actions(log, self.terminal), strict=True)
-            )
-            short = is_short_chain(entries, 0 if self.first_step_is_full else 1)
-            return short and len(states_in(_transitions(log), self.terminal)) == min(len(STATES), self.length)
-
-        return screened(draw, looks_fair)
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return ("sarsa", "q-learning") if self.compare else ("sarsa",)
 
     def actions_named(self, log: Sequence[Transition | Step], initial: QTable) -> list[str]:
         taken_next = [row.next_action for row in log if isinstance(row, Step)]

@@ -39,10 +39,7 @@ class LogProblem(UpdateProblem):
     @drawn
     def initial(self, rng: Rng) -> dict[str, dict[str, Reward]]:
         """The starting table: state → action → value. Entries left out are 0."""
-        if self.start == "zero":
-            return {}
-        states = states_in(self.log, self.terminal)
-        return {s: {a: Fraction(5 * rng.choice((-2, -1, 1, 2, 3))) for a in self.actions} for s in states}
+        return {} if self.start == "zero" else self.draw_initial(rng)
 
     def actions_named(self, log: Sequence[Transition], initial: QTable) -> list[str]:
         return [*(row.action for row in log), *(action for row in initial.values() for action in row)]
@@ -57,6 +54,10 @@ class LogProblem(UpdateProblem):
         from_zero = self.start == "zero" and not self.pinned.get("initial")
         draw = draw_log_for_full_steps if from_zero and self.first_step_is_full else draw_log
         return draw(rng, self.length, self.actions, self.terminal)
+
+    def draw_initial(self, rng: Rng) -> dict[str, dict[str, Fraction]]:
+        states = states_in(self.log, self.terminal)
+        return {s: {a: Fraction(5 * rng.choice((-2, -1, 1, 2, 3))) for a in self.actions} for s in states}
 
     def check(self) -> None:
         check_log_names(self.log, [*self.terminal, *self.initial])

@@ -1,20 +1,94 @@
 """Questions that ask for the updates along a log, or for the table that they leave."""
 
-from typing import Any, Literal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 from ...solvers.carry import exact
 from ...solvers.epsilon_greedy import greedy_actions
-from ...solvers.q_learning import Future, Trace, best_next, learn_q
-from .. import Answers, Carry, Part, Solution, mistake, option
+from ...solvers.q_learning import Future, Trace, Transition, best_next, learn_q
+from .. import Answers, Carry, Part, Rng, Solution, mistake, option
 from ..logs import run_together, step_labels
+from ..names import check_actions
 from .logged import LogProblem
+from .patterns import can_rename, draw_sketch
+from .sketches import Rule, Setting
 from .updates import PAST_TERMINAL, STALE_TABLE
+from .walks import STATES, Log
+
+_LONGEST_IN_UNITS = 8
+"""Longer logs pay in tens, which leaves room for one more decimal place."""
+
+
+class Walk(NamedTuple):
+    """A drawn log, with the action taken after it and the table that it starts from."""
+
+    log: Log
+    last_action: str
+    initial: dict[str, dict[str, Fraction]]
 
 
 class TableProblem(LogProblem):
     ask: Literal["updates", "table", "updates-and-table"] = option(
         "updates", "Each updated entry, the final table with its greedy policy, or both."
     )
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """The learning rules that are traced along the log."""
+        return ("q-learning",)
+
+    def draw_log(self, rng: Rng) -> Log:
+        return self.walk.log
+
+    def draw_initial(self, rng: Rng) -> dict[str, dict[str, Fraction]]:
+        return super().draw_initial(rng) if "log" in self.pinned else self.walk.initial
+
+    @cached_property
+    def walk(self) -> Walk:
+        """For draws only. The log and the starting table must suit each other, so they are drawn together."""
+        check_actions(self.actions)
+        setting = self._setting()
+        sketch = draw_sketch(self.rng, setting)
+        states, actions = STATES[: setting.states], self.actions
+        if can_rename(setting):
+            states, actions = self.rng.shuffled(states), self.rng.shuffled(actions)
+        log = tuple(
+            Transition(
+                states[s], actions[a], Fraction(reward), self.terminal[0] if ends else states[following]
+            )
+            for (s, a), reward, (following, _), ends in sketch.moves
+        )
+        initial = {
+            state: {a: Fraction(sketch.start[states.index(state)][actions.index(a)]) for a in self.actions}
+            for state in sorted(states)
+        }
+        return Walk(log, actions[sketch.moves[-1].following[1]], initial)
+
+    def _setting(self) -> Setting:
+        is_drawn = self.start == "given" and "initial" not in self.pinned
+        own = self.pinned.get("initial", {})
+        # With a third state, a table would keep entries that take no work, and full steps from 0 would copy
+        # the reward twice.
+        too_few_rows = self.ask != "updates" and self.length <= len(STATES) * len(self.actions)
+        copies = self.first_step_is_full and not is_drawn and not own
+        states = STATES[:2] if too_few_rows or copies else STATES
+        start = tuple(tuple(float(own.get(s, {}).get(a, 0)) for a in self.actions) for s in states)
+        size = self.step_size
+        return Setting(
+            self.length,
+            len(states),
+            len(self.actions),
+            bool(self.terminal),
+            self.rules,
+            frozenset(self.mistakes)
+            - ({"tried-actions-only"} if own or self.first_step_is_full else set[str]()),
+            self.ask,
+            None if is_drawn else start,
+            1 if self.length <= _LONGEST_IN_UNITS else 10,
+            float(self.discount),
+            tuple(float(size(n) if callable(size) else size) for n in range(self.length)),
+        )
 
     @property
     def future_of(self) -> Future:
