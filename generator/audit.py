@@ -197,7 +197,7 @@ def _costs_one_cell(variant: Variant, step: int) -> bool:
     sheet = {name: tuple(cells[name, at] for at in range(len(variant.key[name]))) for name in variant.graders}
     written = variant.ways_to_write(sheet)[-1]
     lost = sum(row.count("wrong") for row in judge(variant, written).values())
-    return lost <= 1 or bool(variant.mistakes_giving(written))
+    return lost <= 1 or any(variant.mistakes_giving(written))
 
 
 def _loose_cells(variant: Variant) -> set[Place]:

@@ -98,8 +98,8 @@ class Issued:
             template = question.template
             if template.name != record.template:
                 template = find_template(record.template, question.home)
-            _check_nothing_to_draw(template, record)
-            params = template.parse_params(record.params)
+            params = template.parse_params({**template.added_parameters, **record.params})
+            _check_nothing_to_draw(template, params)
             if template is question.template:
                 params = _with_todays_content(params, question)
             notation = {name: getattr(question.conventions, name) for name in NOTATION}
@@ -134,12 +134,13 @@ class Issued:
         self.rekeyed.append(code)
 
 
-def _check_nothing_to_draw(template: type[Problem], record: IssuedVariant) -> None:
+def _check_nothing_to_draw(template: type[Problem], params: Mapping[str, Any]) -> None:
     for name, parameter in template.parameters.items():
-        if name not in record.params and not parameter.is_option:
+        if name not in params and not parameter.is_option:
             raise InputError(
                 f"the template {template.name} now draws the parameter {name!r}, which the issued papers "
-                "never had. Remove it, or make it an option whose default gives the old question."
+                "never had. Remove it, or give the value that makes the old question, as in "
+                f'added_parameters = {{"{name}": 0}}.'
             )
 
 

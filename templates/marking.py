@@ -70,7 +70,7 @@ def mark(variant: Variant, typed: Mapping[str, str]) -> Marks:
     outcomes = judge(variant, given)
     for_cells = _credits(variant, given, outcomes)
     fitting = _fitting_mistakes(variant, given, outcomes)
-    exact = variant.mistakes_giving(given) if fitting else set[str]()
+    exact = {mistake.name for mistake, _ in variant.mistakes_giving(given)} if fitting else set[str]()
     worth = max(map(variant.worth, exact), default=ZERO)
     credits = _raised_to(worth, variant, _with_granted_credit(variant, for_cells, fitting))
     for name, cells in given.items():
@@ -102,18 +102,23 @@ def earned_with_granted_credit(variant: Variant, given: Given) -> Fraction:
 
 
 def judge(variant: Variant, given: Given) -> dict[str, list[Outcome]]:
-    outcomes: dict[str, list[Outcome]] = {}
-    for name, grader in variant.graders.items():
-        if name in given:
-            outcomes[name] = [
-                "empty" if cell is None else "right" if grader.accepts(right, cell) else "wrong"
-                for right, cell in zip(variant.key[name], given[name], strict=True)
-            ]
+    outcomes = against_key(variant, given)
     wrong = {(name, at) for name, row in outcomes.items() for at, got in enumerate(row) if got == "wrong"}
     if wrong and variant.marking.follow_through:
         for name, position in following_cells(variant, given, wrong):
             outcomes[name][position] = "follows"
     return outcomes
+
+
+def against_key(variant: Variant, given: Given) -> dict[str, list[Outcome]]:
+    return {
+        name: [
+            "empty" if cell is None else "right" if grader.accepts(right, cell) else "wrong"
+            for right, cell in zip(variant.key[name], given[name], strict=True)
+        ]
+        for name, grader in variant.graders.items()
+        if name in given
+    }
 
 
 def _credits(variant: Variant, given: Given, outcomes: Mapping[str, list[Outcome]]) -> dict[str, Fraction]:

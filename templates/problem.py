@@ -153,6 +153,9 @@ class Problem:
     forms: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Its forms besides the default, each as the `set` that asks for it. Tests and the gallery cover them."""
 
+    added_parameters: ClassVar[Mapping[str, Any]] = {}
+    """Drawn parameters that came after exams were issued, each with the value that gives the old question."""
+
     def __init_subclass__(cls) -> None:
         members = {name: member for owner in reversed(cls.__mro__) for name, member in vars(owner).items()}
         for name, member in vars(cls).items():

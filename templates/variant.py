@@ -1,6 +1,6 @@
 """A problem together with how it is marked: its key, tolerance, graders and known wrong answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -202,11 +202,10 @@ class Variant:
             for option in right
         )
 
-    def mistakes_giving(self, given: Given) -> set[str]:
-        """The names of the known mistakes that give exactly this answer, in every cell."""
-        if any(name not in given or None in given[name] for name in self.graders):
-            return set()
-        return {mistake.name for mistake, sheet in self.mistake_sheets() if self.agrees(sheet, given)}
+    def mistakes_giving(self, given: Given) -> Iterator[tuple[Mistake, Sheet]]:
+        """The known mistakes that give this answer, in every cell."""
+        if all(name in given and all(cell is not None for cell in given[name]) for name in self.graders):
+            yield from (found for found in self.mistake_sheets() if self.agrees(found[1], given))
 
     def explain(self, mistake: Mistake) -> str:
         return mistake.message.replace("γ", _DISCOUNT_SYMBOLS[self.problem.conventions.discount_symbol])

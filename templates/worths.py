@@ -3,16 +3,25 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from .marking import earned, earned_with_granted_credit
+from .marking import against_key, earned, earned_with_granted_credit
+from .parts import Sheet
 from .variant import Variant
 
 
 def mistake_credits(variant: Variant) -> Iterator[tuple[str, Fraction]]:
-    """What the cells of each known mistake earn, for each way of writing them that loses marks."""
+    """What the cells of each known mistake earn, where it loses marks."""
+    return ((name, credit) for name, _, credit in _mistaken_answers(variant))
+
+
+def _mistaken_answers(variant: Variant) -> Iterator[tuple[str, Sheet, Fraction]]:
     for mistake, sheet in variant.mistake_sheets():
-        for written in variant.ways_to_write(sheet):
+        ways = variant.ways_to_write(sheet)
+        # Another way of writing it can earn something else only if other cells then pass for the key.
+        if len(ways) > 1 and against_key(variant, ways[0]) == against_key(variant, ways[1]):
+            del ways[1]
+        for written in ways:
             if (credit := earned(variant, written)) < variant.keyed_share:
-                yield mistake.name, credit
+                yield mistake.name, written, credit
 
 
 def best_worths(variants: Iterable[Variant]) -> dict[str, Fraction]:
@@ -20,15 +29,11 @@ def best_worths(variants: Iterable[Variant]) -> dict[str, Fraction]:
     worths: dict[str, Fraction] = {}
     look_alikes: set[tuple[str, str]] = set()
     for variant in variants:
-        for mistake, sheet in variant.mistake_sheets():
-            for written in variant.ways_to_write(sheet):
-                credit = earned(variant, written)
-                if credit == variant.keyed_share:
-                    continue  # the mistake does not show on this variant
-                if variant.marking.mistake_credit:
-                    credit = earned_with_granted_credit(variant, written)
-                worths[mistake.name] = max(credit, worths.get(mistake.name, credit))
-                look_alikes.update((mistake.name, other) for other in variant.mistakes_giving(written))
+        for name, written, credit in _mistaken_answers(variant):
+            if variant.marking.mistake_credit:
+                credit = earned_with_granted_credit(variant, written)
+            worths[name] = max(credit, worths.get(name, credit))
+            look_alikes.update((name, other.name) for other, _ in variant.mistakes_giving(written))
     # Where two mistakes give one answer, it gets the better worth. So must both, everywhere.
     while raised := {a: worths[b] for a, b in sorted(look_alikes) if worths.get(b, 0) > worths[a]}:
         worths |= raised

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -6,16 +7,19 @@ from typing import Literal, NamedTuple
 from ...solvers.formulas import Ratio, advantage_formulas, value_formulas
 from ...solvers.mdp import MDP
 from ...solvers.mdp import Row as PlainRow
-from ...solvers.planning import first_actions
+from ...solvers.planning import first_actions, policy_values
 from ...solvers.polynomials import Polynomial
 from ...solvers.switches import Switch, discount_switches
-from .. import Answers, Carry, InputError, Part, Rng, Solution, Tex, drawn, mistake, option
+from .. import Answers, Carry, Discount, InputError, Part, Rng, Solution, Tex, drawn, mistake, option
 from ..formula_tex import polynomial_tex, ratio_tex, series_tex
+from ..markup import number_text
 from ..mdps import MDPProblem, Row
 from ..three_states import ACTIONS
 
 _START, _END = "S", "End"
 _MOST_STATES = 12
+_ROUND_DISCOUNTS = [Fraction(n, 20) for n in range(1, 20)]
+_CLEAR_GAP = Fraction(1, 100)
 _SURE = Fraction(1)
 _LOWEST, _HIGHEST, _HALVINGS = 0.001, 0.999, 24
 
@@ -33,6 +37,8 @@ class DiscountSwitch(MDPProblem):
 
     title = "Where the best action changes"
     forms = {form: {"form": form} for form in ("loops", "distance")}
+
+    added_parameters = {"at": "below"}
 
     form: Literal["stream", "loops", "distance"] = option(
         "stream",
@@ -55,12 +61,28 @@ class DiscountSwitch(MDPProblem):
             raise InputError("in no state does the best action change exactly once between discounts 0 and 1")
         return rng.choice(states)
 
+    @drawn
+    def at(self, rng: Rng) -> Discount | Literal["below"]:
+        """The discount factor at which the best action is asked for, or "below" for just below the switch.
+        By default, a round one on either side of it."""
+        # Just below the switch, the best action is always the one with the larger immediate reward.
+        self._check_switch()
+        # No known mistake moves the switch past it, so that each costs everyone the same.
+        switches = [self.switch.at.value, *(x for x in map(self._crossing_if_late, (1, -1)) if x)]
+        if self.is_pure_power:
+            switches.append(self._power)
+        below = [x for x in _ROUND_DISCOUNTS if x < min(switches) - _CLEAR_GAP]
+        above = [x for x in _ROUND_DISCOUNTS if x > max(switches) + _CLEAR_GAP]
+        return rng.choice(below[-1:] + above[:1] or [x for x in _ROUND_DISCOUNTS if x != switches[0]])
+
     def draw_transitions(self, rng: Rng) -> list[Row]:
         hasty, patient = rng.shuffled(ACTIONS)
         if self.form == "stream":
-            wait, each = rng.integer(-6, 3), rng.integer(4, 15)
+            # The switch is spread widely, so that the discount asked about does not tell its side.
+            wait, each, switch = rng.integer(-4, 3), rng.integer(6, 20), Fraction(rng.integer(30, 85), 100)
+            lump = max(1, wait + round(each * switch / (1 - switch)))
             paths = [
-                (hasty, [_END], [rng.integer(each + 1, 40)]),
+                (hasty, [_END], [lump]),
                 (patient, ["A", "A"], [wait, each]),
             ]
         elif self.form == "loops":
@@ -89,6 +111,11 @@ class DiscountSwitch(MDPProblem):
         return [switch for switch in self._switches if state in switch.changed]
 
     def check(self) -> None:
+        self._check_switch()
+        if self.at == self.switch.at.value:
+            raise InputError("at: the actions tie at that discount; choose one above or below it")
+
+    def _check_switch(self) -> None:
         super().check()
         self.check_states("state", [self.state])
         if (count := len(self._switches_in(self.state))) != 1:
@@ -109,16 +136,29 @@ class DiscountSwitch(MDPProblem):
         policies = [first_actions(self.switch.below), first_actions(self.switch.above)]
         return [Side(p, p[self.state], value_formulas(self.mdp, p)[self.state]) for p in policies]
 
+    @property
+    def asks_below(self) -> bool:
+        return self.at == "below" or self.at < self.switch.at.value
+
+    def _best(self, *, below: bool) -> tuple[str, ...]:
+        return (self.switch.below if below else self.switch.above)[self.state]
+
     def parts(self) -> list[Part]:
-        single = len(self.switch.below[self.state]) == 1
+        single = len(self._best(below=self.asks_below)) == 1
         options = self.mdp.actions(self.state)
+        where = "just below that value" if self.at == "below" else f"at a discount of {number_text(self.at)}"
         return [
             Part.number("discount", "The discount factor at which the best action changes", weight=3),
-            Part.choices("below", "The best action just below that value", options, single=single, weight=1),
+            # Exam files and locks hold this name, whichever side of the switch is asked about.
+            Part.choices("below", f"The best action {where}", options, single=single, weight=1),
         ]
 
     def solve(self, carry: Carry) -> Solution:
-        return Solution({"discount": self.switch.at.value, "below": self.switch.below[self.state]})
+        return Solution({"discount": self.switch.at.value, "below": self._best(below=self.asks_below)})
+
+    def value_at(self, side: Side) -> Fraction:
+        """What the side's policy is worth at the discount asked about."""
+        return policy_values(replace(self.mdp, discount=self.at), side.policy)[self.state]
 
     def decimals(self) -> int:
         return 3
@@ -155,13 +195,20 @@ class DiscountSwitch(MDPProblem):
     def is_pure_power(self) -> bool:
         return len(self.gap) > 2 and not any(self.gap[1:-1])
 
+    @property
+    def _power(self) -> Fraction:
+        return -self.gap[0] / self.gap[-1]
+
     def _mistimed(self, steps: int) -> Answers | None:
+        crossing = self._crossing_if_late(steps)
+        return None if crossing is None else {"discount": crossing}
+
+    def _crossing_if_late(self, steps: int) -> Fraction | None:
         """The switch if the patient action's later rewards came this many steps later."""
         if any(target == self.state for _, _, target, _, _ in self.mdp.rows):
             return None
         below, above = (_in_floats(side.value) for side in self.sides)
-        crossing = _crossing(lambda x: above(0) + (above(x) - above(0)) * x**steps - below(x))
-        return None if crossing is None else {"discount": crossing}
+        return _crossing(lambda x: above(0) + (above(x) - above(0)) * x**steps - below(x))
 
     @mistake(
         "You discounted the later rewards once too often. The reward of step t + 1 is multiplied by γ^t."
@@ -175,11 +222,11 @@ class DiscountSwitch(MDPProblem):
 
     @mistake("That is a power of γ. Take its root to get γ itself.")
     def root_not_taken(self) -> Answers | None:
-        return {"discount": -self.gap[0] / self.gap[-1]} if self.is_pure_power else None
+        return {"discount": self._power} if self.is_pure_power else None
 
-    @mistake("That action is best above the switch. A small γ favours the rewards that come first.")
+    @mistake("That action is best on the other side of the switch. A small γ favours the earliest rewards.")
     def sides_swapped(self) -> Answers:
-        return {"below": self.switch.above[self.state]}
+        return {"below": self._best(below=not self.asks_below)}
 
 
 @lru_cache(maxsize=16)

@@ -23,10 +23,11 @@ from .. import (
     one_of,
     option,
 )
+from ..traces.updates import PAST_TERMINAL
 
 Vector = Annotated[tuple[Reward, ...], Between(1, 6)]
 _LARGEST_DRAWN_REWARD = 100_000
-_DRAWN_WEIGHTS = (-3, -2, -1, 1, 2, 3, 4)
+_POSITIVE_WEIGHTS = (1, 2, 3, 4, 5)
 _DRAWN_FEATURES = (-2, -1, 1, 2, 3)
 
 
@@ -36,7 +37,9 @@ class FittedQ(Problem):
     title = "Q-learning with a linear function"
     forms = {"terminal": {"episodic": True}}
 
-    episodic: bool = option(False, "Whether the drawn step ends an episode.")
+    episodic: bool = option(
+        False, "Whether the step ends an episode, so that the next features do not count."
+    )
     discount: Share = one_of(0.5, 0.6, 0.8, 0.9, doc="The discount factor.")
     alpha: Annotated[Fraction, Between(Fraction(1, 10_000), 1)] = one_of(0.05, 0.1, 0.2, doc="The step size.")
 
@@ -44,17 +47,24 @@ class FittedQ(Problem):
     def weights(self, rng: Rng) -> Vector:
         """The weights before the step."""
         given = self.pinned.get("features") or next(iter(self.pinned.get("next_features", {}).values()), ())
-        return tuple(map(Fraction, rng.sample(_DRAWN_WEIGHTS, len(given) or 3)))
+        positive = rng.sample(_POSITIVE_WEIGHTS, (len(given) or 3) - 1)
+        return tuple(map(Fraction, rng.shuffled([rng.integer(-4, -2), *positive])))
 
     @drawn
     def features(self, rng: Rng) -> Vector:
         """The features f(s, a) of the state and the action taken."""
-        return self._draw_features(rng)
+        # A feature of 1, or one equal to its weight, would hide a mistake in that weight's update.
+        return tuple(
+            Fraction(rng.choice([f for f in _DRAWN_FEATURES if f not in (1, w)])) for w in self.weights
+        )
 
     @drawn
     def next_features(self, rng: Rng) -> Annotated[dict[str, Vector], Between(0, 8)]:
-        """Action → its features in the next state. Empty if the next state is terminal."""
-        return {} if self.episodic else {action: self._draw_features(rng) for action in ("left", "right")}
+        """Action → its features in the next state. Empty ones make that state terminal."""
+        return {
+            action: tuple(Fraction(rng.choice(_DRAWN_FEATURES)) for _ in self.weights)
+            for action in ("left", "right")
+        }
 
     @drawn
     def reward(self, rng: Rng) -> Reward:
@@ -68,9 +78,6 @@ class FittedQ(Problem):
         rewards = [round(gap) + error for error in range(-8, 9) if abs(error) >= 2]
         return Fraction(rng.choice([reward for reward in rewards if reward]))
 
-    def _draw_features(self, rng: Rng) -> tuple[Fraction, ...]:
-        return tuple(Fraction(rng.choice(_DRAWN_FEATURES)) for _ in self.weights)
-
     def _misfit(self) -> str:
         vectors = {"features": self.features} | {
             f"next_features: {action}": vector for action, vector in self.next_features.items()
@@ -80,11 +87,13 @@ class FittedQ(Problem):
     def check(self) -> None:
         if name := self._misfit():
             raise InputError(f"{name}: give one feature for each of the {len(self.weights)} weights")
-        if self.episodic and self.next_features:
-            raise InputError("next_features: a step that ends the episode has none")
 
     @cached_property
     def next_q(self) -> dict[str, Fraction]:
+        """Empty if the next state is terminal."""
+        return {} if self.episodic else self._values_of_next_features()
+
+    def _values_of_next_features(self) -> dict[str, Fraction]:
         return {action: linear_q(self.weights, vector) for action, vector in self.next_features.items()}
 
     @property
@@ -168,6 +177,12 @@ class FittedQ(Problem):
     def worst_next_action(self) -> Answers | None:
         values = set(self.next_q.values())
         return _answers(self._step(next_q=[min(values)])) if len(values) > 1 and self.discount else None
+
+    @mistake(PAST_TERMINAL)
+    def past_terminal(self) -> Answers | None:
+        if not self.episodic or not self.next_features or not self.discount:
+            return None
+        return _answers(self._step(next_q=self._values_of_next_features().values()))
 
 
 def _answers(step: FittedStep) -> Answers:

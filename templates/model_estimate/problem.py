@@ -71,7 +71,7 @@ class ModelEstimate(Problem):
     def log(self, rng: Rng) -> Annotated[tuple[Transition, ...], Between(1, 60)]:
         """Rows [state, action, reward, next state]."""
         # Either way the denominators are 4, 5 or 10, so that T̂ needs no rounding.
-        tries = (2, 7) if self.smoothing else (4, 5)
+        tries = (7, 7) if self.smoothing else (4, 5)
         return draw_log(rng, self.pinned.get("state"), tries, every_pair=self.next_values == "one-step")
 
     @drawn
