@@ -30,9 +30,11 @@ def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Pl
         # A known mistake shows work. It is judged on its exact values, so that rounding changes nothing.
         exact = variant.ways_to_write(made[1])[0]
         return _following(variant, exact, wrong, _accepted)
+    if _is_lazy(variant, given):
+        return set()
     written, working = by_place(given), variant.working
     follows = _following(variant, given, wrong, _accepted_as_rounded)
-    if len(wrong - follows) > 1 and not _is_lazy(variant, given):
+    if len(wrong - follows) > 1:
         for other in (working, *variant.other_workings):
             if more := _following_one_slip(variant, other, written, wrong):
                 working, follows = other, more
@@ -93,8 +95,9 @@ def _following_one_slip(
 
 
 def _is_lazy(variant: Variant, given: Given) -> bool:
+    numbers = {name: cells for name, cells in given.items() if variant.parts[name].numeric}
     guesses = variant.lazy_sheets.values()
-    return any(guess.keys() >= given.keys() and variant.agrees(guess, given) for guess in guesses)
+    return any(guess.keys() >= numbers.keys() and variant.agrees(guess, numbers) for guess in guesses)
 
 
 def _filler(variant: Variant, given: Given, slips: Set[Place]) -> set[Place]:

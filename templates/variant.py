@@ -184,9 +184,9 @@ class Variant:
 
         return self.typed({name: tuple(map(shortened, cells)) for name, cells in self.key.items()})
 
-    def mistake_sheets(self) -> list[tuple[Mistake, Sheet]]:
+    def mistake_sheets(self) -> Iterator[tuple[Mistake, Sheet]]:
         """Each known mistake that applies, with the whole answer that it leads to."""
-        return self._mistake_sheets
+        return iter(self._mistake_sheets)
 
     @cached_property
     def _mistake_sheets(self) -> list[tuple[Mistake, Sheet]]:

@@ -19,7 +19,7 @@ CS188 = {
 def by_finite_differences(problem, scale):
     w, f = np.array(problem.weights, float), np.array(problem.features, float)
     best = max((w @ np.array(g, float) for g in problem.next_features.values()), default=0)
-    target = float(problem.reward + problem.discount * best)
+    target = float(problem.reward + problem.discount * (0 if problem.episodic else best))
 
     def loss(weights):
         return scale * (target - weights @ f) ** 2
@@ -41,6 +41,13 @@ def test_cs188_example():
     assert variant.key == {"q": (31,), "target": (20,), "loss": (60.5,), "weights": (-4.5, -6.5)}
 
 
+def test_looking_past_a_terminal_state_is_named():
+    [variant] = variants("fitted-q", 1, CS188 | {"episodic": True})
+    assert variant.key["target"] == (9,)
+    marks = mark(variant, {"q": "31", "target": "20", "loss": "60.5", "weights": "-4.5, -6.5"})
+    assert [mistake.name for mistake in marks.parts["target"].mistakes] == ["past-terminal"]
+
+
 def test_a_slip_in_the_target_costs_only_the_target():
     [variant] = variants("fitted-q", 1, CS188)
     marks = mark(variant, {"q": "31", "target": "21", "loss": "50", "weights": "-4, -5"})
@@ -52,7 +59,6 @@ def test_a_slip_in_the_target_costs_only_the_target():
     [
         ({"weights": [1, 2], "features": [1, 2, 3]}, "features: give one feature for each of the 2"),
         ({"weights": [1, 2], "next_features": {"up": [1]}}, "next_features: up"),
-        (CS188 | {"episodic": True}, "ends the episode"),
         ({"alpha": 0}, "impossible"),
     ],
 )

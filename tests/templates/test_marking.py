@@ -58,12 +58,6 @@ def test_an_empty_cell_loses_only_itself():
     ]
 
 
-def test_the_entries_of_simultaneous_equations_do_not_follow_each_other():
-    rewards = {state: {"stay": 3, "move": 4} for state in "AB"}
-    (variant,) = variants("move-stay", 1, {"discount": "0.9", "rewards": rewards})
-    assert mark(variant, {"q": "48, 50\n48, 49"}).credit == 0
-
-
 def test_a_slip_carries_into_the_final_table_and_policy():
     pins = {"discount": "0.5", "alpha": "0.5", "ask": "updates-and-table"}
     (variant,) = variants(

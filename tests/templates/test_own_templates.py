@@ -4,7 +4,10 @@ from bellmark.classroom import build, new_template
 from bellmark.generator.audit import audit
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
+from support.classes import Class
+from support.planning import pinned
 from support.templates import variants
+from support.toy import toy
 
 
 @pytest.fixture
@@ -61,3 +64,39 @@ def test_it_never_overwrites(savings):
         new_template("savings", savings.parent)
     with pytest.raises(InputError, match="built-in"):
         new_template("move-stay", savings.parent)
+
+
+def test_a_copied_value_still_follows_through(tmp_path):
+    variant = pinned(
+        toy(tmp_path, ("[x1, x2, x3]", "[Fraction(x) + 0 for x in (x1, x2, x3)]")), {"a": 1, "b": 1}
+    )
+    assert mark(variant, {"x": "4, 9, 19"}).parts["x"].outcomes == ["wrong", "follows", "follows"]
+
+
+@pytest.mark.parametrize("name", ["name", "home", "decimals", "title", "params", "rng", "version", "gamma"])
+def test_a_parameter_cannot_take_a_name_that_bellmark_uses(tmp_path, name):
+    folder = toy(tmp_path, extra=f'\n    {name}: int = one_of(1, 2, doc="Mine.")\n')
+    with pytest.raises(InputError, match=rf"problem.py, line \d+: .*uses the name '{name}'"):
+        audit(folder, count=1)
+
+
+def test_an_added_option_changes_nobodys_variant(tmp_path):
+    def issued(folder, extra):
+        folder.mkdir()
+        toy(folder, ("    @drawn\n    def a", extra + "    @drawn\n    def a"))
+        exam = Class(folder, '[[questions]]\ntemplate = "toy"\n', students=60)
+        return [variant.key for variant in exam.issued.lock.variants.values()]
+
+    added = '    hint: bool = option(True, "Whether to print a hint.")\n\n'
+    assert issued(tmp_path / "before", "") == issued(tmp_path / "after", added)
+
+
+def test_a_parameter_that_the_lock_lacks_is_never_drawn(tmp_path):
+    toy(tmp_path)
+    exam = Class(tmp_path, '[[questions]]\ntemplate = "toy"\n')
+    added = '\n    c: int = one_of(0, 1, doc="New.")\n'
+    toy(tmp_path, extra=added)
+    with pytest.raises(InputError, match="now draws the parameter 'c'"):
+        exam.grade(exam.key())
+    toy(tmp_path, extra=added + '    added_parameters = {"c": 0}\n')
+    assert {student.total for student in exam.grade(exam.key()).results.students} == {1}
