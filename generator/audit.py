@@ -183,7 +183,7 @@ def _check_follow_through(report: Audit, variants: Sequence[Variant]) -> None:
         if not all(_costs_one_cell(variant, step) for step in range(len(variant.steps))):
             report.faults["one-slip (a slip that is carried on rightly must cost only its own cell)"] += 1
     # On one variant, a cell can equal a step by chance.
-    loose = set.intersection(*map(_loose_cells, variants)) if len(variants) > 2 else ()
+    loose = set.intersection(*map(_loose_cells, variants)) if len(variants) > 2 else set[Place]()
     for name, position in sorted(loose):
         fault = f"one-slip (cell {position + 1} of {name} equals a step, but is not what `carry` returned)"
         report.faults[fault] = len(variants)

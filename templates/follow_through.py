@@ -1,10 +1,10 @@
 """Follow-through: a wrong cell earns its marks if it is right given the student's own earlier values.
 
 It rewards work on this student's own numbers, so text that is written blind gets none. The answer must show
-such work somewhere, and filler is not carried into later steps.
+such work somewhere, and filler, which would make the later steps trivial, is not carried into them.
 """
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Mapping, Set
 from fractions import Fraction
 from statistics import median_low
 
@@ -21,19 +21,19 @@ _NEAR_MISS = 25
 """Rounding an earlier value is taken to move a later one by at most this many tolerances."""
 
 Written = Mapping[Place, Cell]
-Accepted = Callable[[Variant, Written, Written, Set[Place]], set[Place]]
 
 
 def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Place]:
     """Those of the `wrong` cells that earn their marks all the same."""
     if made := next(variant.mistakes_giving(given), None):
-        # A known mistake shows work. It is judged on its exact values, so that rounding changes nothing.
-        exact = variant.ways_to_write(made[1])[0]
-        return _following(variant, exact, wrong, _accepted)
+        return _following_mistake(variant, by_place(variant.ways_to_write(made[1])[0]), wrong)
     if _is_lazy(variant, given):
         return set()
     written, working = by_place(given), variant.working
-    follows = _following(variant, given, wrong, _accepted_as_rounded)
+    follows = _following(variant, written, wrong)
+    slips = wrong - follows
+    if follows and (filler := _zeros(variant, written, slips) | _repeats(variant, given, slips)):
+        follows = _following(variant, _without(filler, written), wrong - filler)
     if len(wrong - follows) > 1:
         for other in (working, *variant.other_workings):
             if more := _following_one_slip(variant, other, written, wrong):
@@ -42,22 +42,20 @@ def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Pl
     return follows if follows and _shows_work(variant, working, written, wrong, follows) else set()
 
 
-def _following(variant: Variant, given: Given, wrong: Set[Place], accepted: Accepted) -> set[Place]:
+def _following_mistake(variant: Variant, exact: Written, wrong: Set[Place]) -> set[Place]:
+    """A known mistake shows work. It is judged on its `exact` values, so that rounding changes nothing."""
     if not variant.step_places:
         return set()
-    written = by_place(given)
-    follows = accepted(variant, variant.working.expected(written), written, wrong)
-    if follows and (filler := _filler(variant, given, wrong - follows)):
-        meant = {place: cell for place, cell in written.items() if place not in filler}
-        return accepted(variant, variant.working.expected(meant), meant, wrong - filler)
+    follows = _accepted(variant, variant.working.expected(exact), exact, wrong)
+    if follows and (zeros := _zeros(variant, exact, wrong - follows)):
+        return _accepted(variant, variant.working.expected(_without(zeros, exact)), exact, wrong - zeros)
     return follows
 
 
-def _accepted_as_rounded(
-    variant: Variant, expected: Written, written: Written, wrong: Set[Place]
-) -> set[Place]:
-    """A student may write 0.33 and go on with 1/3, so allow for what rounding each wrong value can do."""
+def _following(variant: Variant, written: Written, wrong: Set[Place]) -> set[Place]:
+    expected = variant.working.expected(written) if variant.step_places else {}
     follows = _accepted(variant, expected, written, wrong)
+    # A student may write 0.33 and go on with 1/3, so allow for what rounding each wrong value can do.
     misses = gaps(written, expected, wrong - follows)
     near = {place: miss for place, miss in misses.items() if miss <= _NEAR_MISS * variant.tolerance}
     half = unit(variant.decimals) / 2
@@ -100,26 +98,34 @@ def _is_lazy(variant: Variant, given: Given) -> bool:
     return any(guess.keys() >= numbers.keys() and variant.agrees(guess, numbers) for guess in guesses)
 
 
-def _filler(variant: Variant, given: Given, slips: Set[Place]) -> set[Place]:
-    """Slips that would make later steps trivial: two or more zeros, or one number all through a part."""
+def _zeros(variant: Variant, written: Written, slips: Set[Place]) -> set[Place]:
+    """Two or more slips that are 0 are filler."""
     near = _ALIKE * variant.tolerance
-    numbers = {(name, at): cell for name, at in slips if isinstance(cell := given[name][at], Fraction)}
-    zeros = {place for place, cell in numbers.items() if -near <= cell <= near}
-    filler = zeros if len(zeros) > 1 else set[Place]()
-    for name in {name for name, _ in numbers}:
-        cells = [cell for cell in given[name] if isinstance(cell, Fraction)]
-        low, high = (middle := median_low(cells)) - near, middle + near
-        if sum(low <= cell <= high for cell in cells) >= max(3, len(given[name]) - 1):
-            filler |= {place for place, cell in numbers.items() if place[0] == name and low <= cell <= high}
+    zeros = {at for at in slips if isinstance(cell := written[at], Fraction) and -near <= cell <= near}
+    return zeros if len(zeros) > 1 else set()
+
+
+def _repeats(variant: Variant, given: Given, slips: Set[Place]) -> set[Place]:
+    """So are two or more slips of a number that fills all of a part, or all but one cell."""
+    near, filler = _ALIKE * variant.tolerance, set[Place]()
+    for name, row in given.items():
+        if numbers := {(name, at): cell for at, cell in enumerate(row) if isinstance(cell, Fraction)}:
+            usual = median_low(numbers.values())
+            alike = {place for place, cell in numbers.items() if abs(cell - usual) <= near}
+            if len(alike) >= max(3, len(row) - 1) and len(alike & slips) > 1:
+                filler |= alike & slips
     return filler
+
+
+def _without(filler: Set[Place], written: Written) -> Written:
+    return {place: cell for place, cell in written.items() if place not in filler}
 
 
 def _shows_work(
     variant: Variant, working: Working, written: Written, wrong: Set[Place], follows: Set[Place]
 ) -> bool:
     """Whether some number, other than 0, is right or was rightly worked out with the question's numbers."""
-    near = _ALIKE * variant.tolerance
-    numbers = [place for place, cell in written.items() if isinstance(cell, Fraction) and abs(cell) > near]
-    return any(place not in wrong for place in numbers) or any(
-        place in follows and place in working.worked_out for place in numbers
+    sizes = {place: abs(cell) for place, cell in written.items() if isinstance(cell, Fraction)}
+    return any(size > variant.tolerance for place, size in sizes.items() if place not in wrong) or any(
+        sizes.get(place, 0) > _ALIKE * variant.tolerance for place in follows & working.worked_out
     )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...solvers.q_learning import Transition
 from ..rng import Rng
 
-_STATES = ("A", "B", "C")
+_STATES: tuple[str, ...] = ("A", "B", "C")
 _ACTIONS = ("left", "right")
 _REWARDS = [reward for reward in range(-5, 10) if reward]
 

@@ -46,7 +46,7 @@ LUCKY = """
 
 
 def toy(folder, *edits, extra=""):
-    """Write the template into `folder`/toy, with each (old, new) of `edits` made and `extra` members added."""
+    """Write `folder`/toy, with each (old, new) of `edits` made and `extra` members added."""
     source = TOY + extra
     for old, new in edits:
         assert old in source

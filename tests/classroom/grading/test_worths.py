@@ -15,7 +15,12 @@ from support.classes import Class, write_csv
 from support.toy import LUCKY, toy
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-TRACE = '[[questions]]\nid = "q1"\ntemplate = "q-learning-trace"\npoints = 16\nset = { ask = "updates-and-table" }\n'
+TRACE = """
+[[questions]]
+template = "q-learning-trace"
+points = 16
+set = { ask = "updates-and-table" }
+"""
 
 
 def answers(issued):
