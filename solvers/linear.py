@@ -18,6 +18,10 @@ class Equation(NamedTuple):
     reward: Fraction
     successors: dict[str, Fraction]
 
+    def value(self, v: Mapping[str, Fraction], discount: Fraction) -> Fraction:
+        """The right side, with these values for the successors."""
+        return plus_product(self.reward, discount, dot((p, v[s]) for s, p in self.successors.items()))
+
 
 def dot(pairs: Iterable[tuple[Fraction | int, Fraction]], over: int = 1) -> Fraction:
     """Σ a·b, divided by `over`."""

@@ -1,41 +1,67 @@
 """A policy's values as one finds them by hand: a state at a time, and together only where they must be."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .carry import Carry, exact
-from .linear import ZERO, Equation, dot, solve
+from .linear import ZERO, Equation, dot, plus_product, solve
 from .mdp import MDP, Policy
 from .planning import Values, policy_equations, policy_values
 
+Group = dict[str, Equation]
+"""The equations of states that depend only on each other and on earlier groups."""
+
+Pairs = Literal["forwards", "backwards", "together"]
+"""How two equations are solved: for the first state or for the second, from which the other follows; or
+for both at once, as three or more always are."""
+
 
 class Stage(NamedTuple):
-    """States that depend only on each other and on `known` values."""
+    """A group of equations, solved with the values that were `known` by then."""
 
-    equations: dict[str, Equation]
+    equations: Group
     known: Values
-    reduced: dict[str, Equation]
+    reduced: Group
     """The equations with the known values moved into the reward."""
     v: Values
 
 
-def policy_stages(mdp: MDP, policy: Policy, carry: Carry = exact) -> tuple[Values, list[Stage]]:
-    """V of every state, and the stages that found it. Carries each V once its whole stage is solved."""
+def equation_groups(mdp: MDP, policy: Policy) -> list[Group]:
+    """Bellman's equations, in an order in which they can be solved."""
     if mdp.discount == 1:
         policy_values(mdp, policy)  # refuses a loop that pays for ever
-    left = policy_equations(mdp, policy)
+    left, groups = policy_equations(mdp, policy), list[Group]()
+    while left:
+        states = min((_reachable(state, left) for state in left), key=len)
+        groups.append({state: left.pop(state) for state in list(left) if state in states})
+    return groups
+
+
+def solve_in_stages(
+    mdp: MDP, groups: Iterable[Group], carry: Carry = exact, pairs: Pairs = "forwards"
+) -> tuple[Values, list[Stage]]:
+    """V of every state, and the stages that found it. Carries each V as it is found."""
     known: Values = dict.fromkeys(mdp.terminal, ZERO)
     stages = []
-    while left:
-        group = min((_reachable(state, left) for state in left), key=len)
-        equations = {state: left.pop(state) for state in list(left) if state in group}
+    for equations in groups:
         reduced = {state: _reduced(equation, known, mdp.discount) for state, equation in equations.items()}
-        pays = any(equation.reward for equation in reduced.values())
-        solved = solve(reduced, mdp.discount) if pays else dict.fromkeys(reduced, ZERO)
-        stages.append(Stage(equations, known, reduced, {s: carry(value) for s, value in solved.items()}))
+        stages.append(Stage(equations, known, reduced, _solved(reduced, mdp.discount, carry, pairs)))
         known = known | stages[-1].v
     return known, stages
+
+
+def _solved(equations: Group, discount: Fraction, carry: Carry, pairs: Pairs) -> Values:
+    if any(e.reward for e in equations.values()) and any(e.successors for e in equations.values()):
+        v = solve(equations, discount)
+    else:
+        v = {state: equation.reward for state, equation in equations.items()}
+    if len(v) != 2 or pairs == "together":
+        return {state: carry(value) for state, value in v.items()}
+    first, second = v if pairs == "forwards" else reversed(v)
+    v[first] = carry(v[first])
+    left = {second: _reduced(equations[second], {first: v[first]}, discount)}
+    return v | _solved(left, discount, carry, pairs)
 
 
 def _reachable(state: str, equations: Mapping[str, Equation]) -> list[str]:
@@ -48,4 +74,4 @@ def _reachable(state: str, equations: Mapping[str, Equation]) -> list[str]:
 def _reduced(equation: Equation, known: Values, discount: Fraction) -> Equation:
     settled = dot((p, known[s]) for s, p in equation.successors.items() if s in known)
     unknown = {s: p for s, p in equation.successors.items() if s not in known}
-    return Equation(equation.reward + discount * settled, unknown)
+    return Equation(plus_product(equation.reward, discount, settled), unknown)

@@ -92,12 +92,12 @@ class MDPProblem(Problem):
         """The text of a grid whose goal is terminal if the course's goals are."""
         if self.conventions.terminals == "none" and not self.exit_action:
             return write_grid(rewards, columns, None)
-        if self._timing is Pay.LEAVING and not self._wants_exit:  # nobody leaves the goal, so it cannot pay
+        if self.timing is Pay.LEAVING and not self._wants_exit:  # nobody leaves the goal, so it cannot pay
             rewards = [0 if index == goal else reward for index, reward in enumerate(rewards)]
         return write_grid(rewards, columns, goal)
 
     @property
-    def _timing(self) -> Pay:
+    def timing(self) -> Pay:
         return Pay(self.pay or self.conventions.reward_timing)
 
     @property
@@ -106,9 +106,11 @@ class MDPProblem(Problem):
 
     @cached_property
     def world(self) -> Grid | None:
-        if not self.grid:
-            return None
         text = self.grid if isinstance(self.grid, str) else "\n".join(self.grid)
+        return self.read_grid(text, self.transitions) if self.grid else None
+
+    def read_grid(self, text: str, special: Sequence[Row] = ()) -> Grid:
+        """With this question's rules."""
         if len(text) > _MAX_GRID_CHARACTERS:
             raise InputError(f"grid: it is longer than the limit of {_MAX_GRID_CHARACTERS} characters")
         layout, _ = read_layout(text, Fraction(0))
@@ -121,17 +123,17 @@ class MDPProblem(Problem):
             )
         ends = [cell for cell in cells if cell.kind is Kind.TERMINAL]
         # Paid on leaving, a terminal cell's reward can only come from an exit action.
-        needs_exit = self._timing is Pay.LEAVING and self.exit_action is None and any(c.reward for c in ends)
+        needs_exit = self.timing is Pay.LEAVING and self.exit_action is None and any(c.reward for c in ends)
         with blaming("grid"):
             return Grid(
-                layout,
-                pay=self._timing,
+                tuple(map(tuple, layout)),
+                pay=self.timing,
                 step_reward=self.step_reward,
                 slip=self.slip,
                 slip_to=Slip(self.slip_to),
                 stay_action=self.stay_action,
                 exit_action=bool(ends) and (self._wants_exit or needs_exit),
-                special=self.transitions,
+                special=special,
             )
 
     @cached_property

@@ -1,15 +1,15 @@
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ...solvers.epsilon_greedy import greedy_actions
 from ...solvers.grid import STAY, Pay
 from ...solvers.mdp import MDP
 from ...solvers.planning import (
     Backup,
     BestActions,
+    QValues,
     Sweep,
+    Values,
     backup,
     first_actions,
     optimal,
@@ -17,7 +17,7 @@ from ...solvers.planning import (
     policy_values,
     q_values,
 )
-from ...solvers.stages import Stage, policy_stages
+from ...solvers.stages import Pairs, Stage, solve_in_stages
 from .. import (
     Answers,
     Carry,
@@ -32,19 +32,21 @@ from .. import (
     one_of,
     option,
 )
+from ..evaluations import EvaluationProblem
 from ..figure import Figure
-from ..grids import reward_figure
-from ..mdps import MDPProblem, followed_actions
+from ..grids import cell_name, reward_figure
+from ..mdps import followed_actions
+from .draws import Walk, draw_rewards
 
 _SIZES = {"2x2": (2, 2), "2x3": (2, 3), "3x3": (3, 3)}
 
 
 class Steps(NamedTuple):
     stages: list[Stage]
-    backups: dict[str, dict[str, Backup]]
+    v: Values
 
 
-class GridPolicy(MDPProblem):
+class GridPolicy(EvaluationProblem):
     """The optimal policy, V and Q of a coloured reward grid with up, down, left, right and stay."""
 
     title = "Optimal policy on a grid"
@@ -57,19 +59,22 @@ class GridPolicy(MDPProblem):
     @drawn
     def states(self, rng: Rng) -> tuple[str, ...]:
         """The states whose Q is asked for: all of them if there are at most four, else two."""
-        return self.draw_states(rng, 4 if len(self.acting_states) <= 4 else 2)
+        if self.is_own or len(self.acting_states) <= 4:
+            return self.draw_states(rng, 4 if len(self.acting_states) <= 4 else 2)
+        # Mistakes show most in the corner that is furthest from the goal, and beside it.
+        far = self._walk.far
+        return tuple(map(cell_name, sorted([far, far - 1 if far % self._walk.columns else far + 1])))
+
+    @cached_property
+    def _walk(self) -> Walk:
+        """For draws only."""
+        rows, columns = _SIZES[self.size]
+        goal = self.draw_goal(self.rng, (0, columns - 1, (rows - 1) * columns, rows * columns - 1))
+        ends = self.conventions.terminals != "none" or bool(self.exit_action)
+        return Walk(rows, columns, goal, self.discount, ends, self.timing is Pay.LEAVING)
 
     def draw_grid(self, rng: Rng) -> str:
-        """Losses lie between the goal and a small reward, so looking one step ahead is not enough."""
-        rows, columns = _SIZES[self.size]
-        cells = rows * columns
-        goal = self.draw_goal(rng, (0, columns - 1, cells - columns, cells - 1))
-        rewards = [-loss for loss in rng.sample(range(1, 10), cells)]
-        ends = self.conventions.terminals != "none"
-        # A goal that pays once must pay more to be worth the walk.
-        rewards[goal] = 5 * rng.integer(6, 14) if ends else rng.integer(8, 20)
-        rewards[cells - 1 - goal] = rng.integer(1, 2 if ends else 3)
-        return self.grid_with_goal(rewards, columns, goal)
+        return self.grid_with_goal(draw_rewards(self._walk, rng), self._walk.columns, self._walk.goal)
 
     def check(self) -> None:
         if not self.grid:
@@ -93,23 +98,44 @@ class GridPolicy(MDPProblem):
         """One optimal policy. It stays rather than push against an edge."""
         return {s: STAY if STAY in actions else actions[0] for s, actions in self.best.items()}
 
-    def solve(self, carry: Carry) -> Solution:
-        v, stages = policy_stages(self.mdp, self.plan, carry)
-        q = q_values(self.mdp, v)
-        policy = [followed_actions(q[s], self.best[s]) for s in self.acting_states]
-        worked = {s: {a: backup(self.mdp, s, a, v) for a in q[s]} for s in self.states}
-        return Solution({**self._answers(v, q), "policy": policy}, Steps(stages, worked))
+    def evaluated_policy(self) -> dict[str, str]:
+        return self.plan
 
-    def _answers(self, v: Mapping[str, Fraction], q: Mapping[str, Mapping[str, Fraction]]) -> Answers:
+    def worked(self, carry: Carry, pairs: Pairs) -> Solution:
+        v, stages = solve_in_stages(self.mdp, self.groups, carry, pairs)
+        q = q_values(self.mdp, v)
+        return Solution(self._followed(v, q), Steps(stages, v))
+
+    @cached_property
+    def backups(self) -> dict[str, dict[str, Backup]]:
+        v = self.solution.steps.v
+        return {s: {a: backup(self.mdp, s, a, v) for a in self.mdp.actions(s)} for s in self.states}
+
+    def other_workings(self) -> Iterator[Callable[[Carry], Answers]]:
+        yield from super().other_workings()
+        yield self._copying_v
+
+    def _copying_v(self, carry: Carry) -> Answers:
+        """The planned action's Q is copied from V, and the best actions are read off the Q as written."""
+        v, _ = solve_in_stages(self.mdp, self.groups, carry)
+        q = q_values(self.mdp, v)
+        for s in self.states:
+            q[s] = {a: v[s] if a == self.plan[s] else carry(value) for a, value in q[s].items()}
+        return self._followed(v, q)
+
+    def _followed(self, v: Values, q: QValues) -> Answers:
+        return self._answers(v, q, {s: followed_actions(q[s], self.best[s]) for s in self.acting_states})
+
+    def _answers(self, v: Values, q: QValues, policy: BestActions) -> Answers:
         return {
-            "policy": [greedy_actions(q[s]) for s in self.acting_states],
+            "policy": [policy[s] for s in self.acting_states],
             "v": [v[s] for s in self.acting_states],
             "q": self.q_answer(q, self.states),
         }
 
     def answers_in(self, mdp: MDP) -> Answers:
         best = optimal(mdp)
-        return self._answers(best.v, best.q)
+        return self._answers(best.v, best.q, best.policy)
 
     @property
     def policy_figure(self) -> Figure | None:
@@ -125,20 +151,20 @@ class GridPolicy(MDPProblem):
 
     @mistake("You left the immediate reward out of Q. It is that reward plus γ times the next state's value.")
     def reward_left_out(self) -> Answers:
-        rows = self.solution.steps.backups.values()
+        rows = self.backups.values()
         return {"q": [[step.value - step.reward for step in row.values()] for row in rows]}
 
     @mistake("These are the values after two steps. The optimal values count every step to come.")
     def unconverged(self) -> Answers:
-        return self._answers(self._sweeps[1].v, self._sweeps[1].q)
+        sweep = self._sweeps[1]
+        return self._answers(sweep.v, sweep.q, sweep.policy)
 
     @mistake("You headed for the best reward one move away. A loss now can lead to far more later.")
     def greedy_on_reward(self) -> Answers:
         # Paid on leaving, the next cell's reward first shows in the second sweep.
         sweep = self._sweeps[bool(self.world and self.world.pay is Pay.LEAVING)]
         v = policy_values(self.mdp, first_actions(sweep.policy))
-        policy = [sweep.policy[s] for s in self.acting_states]
-        return {**self._answers(v, q_values(self.mdp, v)), "policy": policy}
+        return self._answers(v, q_values(self.mdp, v), sweep.policy)
 
     @mistake("You repeated the same action for ever. Q*(s, a) takes a once and acts optimally after that.")
     def action_repeated(self) -> Answers:

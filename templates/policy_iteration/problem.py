@@ -6,7 +6,7 @@ from ...solvers.carry import exact
 from ...solvers.epsilon_greedy import greedy_actions
 from ...solvers.mdp import MDP
 from ...solvers.planning import Backup, BestActions, Values, backup, policy_values, q_values
-from ...solvers.stages import Stage, policy_stages
+from ...solvers.stages import Pairs, Stage, solve_in_stages
 from .. import (
     Answers,
     Carry,
@@ -21,8 +21,10 @@ from .. import (
     one_of,
     option,
 )
-from ..mdps import MDPProblem, Row, StatedPolicy, followed_actions
-from ..three_states import draw_around, draw_mixed_policy
+from ..evaluations import EvaluationProblem
+from ..mdps import Row, StatedPolicy, followed_actions
+from ..three_states import draw_mixed_policy
+from .draws import draw_rows
 
 
 class Steps(NamedTuple):
@@ -31,7 +33,7 @@ class Steps(NamedTuple):
     backups: list[Backup]
 
 
-class PolicyIteration(MDPProblem):
+class PolicyIteration(EvaluationProblem):
     """One round of policy iteration: evaluate a policy exactly, then improve it."""
 
     title = "Policy iteration"
@@ -50,7 +52,7 @@ class PolicyIteration(MDPProblem):
         return self.draw_policy(rng) if self.is_own else draw_mixed_policy(rng)
 
     def draw_transitions(self, rng: Rng) -> Iterable[Row]:
-        return draw_around(self.policy, self.form, rng)
+        return draw_rows(self.policy, self.form, self.discount, rng)
 
     def check(self) -> None:
         super().check()
@@ -82,8 +84,11 @@ class PolicyIteration(MDPProblem):
         q = q_values(self.mdp, policy_values(self.mdp, self.current))
         return {state: greedy_actions(q[state]) for state in self.acting_states}
 
-    def solve(self, carry: Carry) -> Solution:
-        v, stages = policy_stages(self.mdp, self.current, carry)
+    def evaluated_policy(self) -> dict[str, str]:
+        return self.current
+
+    def worked(self, carry: Carry, pairs: Pairs) -> Solution:
+        v, stages = solve_in_stages(self.mdp, self.groups, carry, pairs)
         answers, worked = self._improve(self.mdp, v, carry)
         return Solution(answers, Steps(stages, v, worked))
 
@@ -104,10 +109,7 @@ class PolicyIteration(MDPProblem):
 
     def has_fraction_keys(self) -> bool:
         """From a cycle, or from a state that the policy leaves only by chance."""
-        stages = self.solution.steps.stages
-        return any(
-            len(st.v) > 1 or e.successors.get(s, 1) < 1 for st in stages for s, e in st.reduced.items()
-        )
+        return any(len(g) > 1 or e.successors.get(s, 1) < 1 for g in self.groups for s, e in g.items())
 
     def lazy_guesses(self) -> dict[str, Answers]:
         kept = {state: self.current[state] for state in self.acting_states}

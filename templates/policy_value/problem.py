@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Annotated, Literal
 
 from ...solvers.formulas import Ratio, value_formulas
-from ...solvers.linear import Equation, dot
-from ...solvers.mdp import MDP
+from ...solvers.linear import Equation
+from ...solvers.mdp import MDP, Policy
 from ...solvers.planning import (
     Values,
     optimal,
@@ -15,7 +15,7 @@ from ...solvers.planning import (
     policy_sweeps,
     policy_values,
 )
-from ...solvers.stages import policy_stages
+from ...solvers.stages import Pairs, Stage, equation_groups, solve_in_stages
 from .. import (
     Answers,
     Between,
@@ -32,15 +32,18 @@ from .. import (
     mistake,
     option,
 )
-from ..formula_tex import ratio_tex, series_tex
+from ..evaluations import EvaluationProblem
+from ..formula_tex import polynomial_tex, ratio_tex, series_tex
 from ..markup import number_text
-from ..mdps import MDPProblem, Row, StatedPolicy
-from ..three_states import draw_around, draw_mixed_policy
+from ..mdps import Row, StatedPolicy
+from ..three_states import Shape, draw_mixed_policy
+from .draws import draw_rows
 
 _DISCOUNTS = [Fraction(tenths, 10) for tenths in (5, 6, 8, 9)]
+_SHAPES: dict[str, Shape] = {"finite": "hub", "infinite": "leaky-cycle", "cycle": "cycle", "formula": "cycle"}
 
 
-class PolicyValue(MDPProblem):
+class PolicyValue(EvaluationProblem):
     """The value of a given policy: over a finite horizon, for ever, or as a formula in the discount."""
 
     title = "Value of a policy"
@@ -68,7 +71,7 @@ class PolicyValue(MDPProblem):
         return self.draw_policy(rng, endless=not self.horizon) if self.is_own else draw_mixed_policy(rng)
 
     def draw_transitions(self, rng: Rng) -> Iterable[Row]:
-        return draw_around(self.policy, "cycle" if self.form in ("cycle", "formula") else "leaky-cycle", rng)
+        return draw_rows(self.policy, _SHAPES[self.form], self.discount, self.horizon, rng)
 
     def check(self) -> None:
         if (self.discount is None) != (self.form == "formula"):
@@ -106,11 +109,14 @@ class PolicyValue(MDPProblem):
     def _formula_parts(self) -> list[tuple[str, str]]:
         return [(f"v{number}", state) for number, state in enumerate(self.acting_states, 1)]
 
-    def solve(self, carry: Carry) -> Solution:
+    def evaluated_policy(self) -> Policy | None:
+        return self.chances if self.form in ("infinite", "cycle") else None
+
+    def worked(self, carry: Carry, pairs: Pairs) -> Solution:
         if self.form == "formula":
             return Solution(self._formula_answers(self.formulas))
         if self.horizon is None:
-            v, stages = policy_stages(self.mdp, self.chances, carry)
+            v, stages = solve_in_stages(self.mdp, self.groups, carry, pairs)
             return Solution(self._answers([v]), stages)
         tables = [sweep.v for sweep in policy_sweeps(self.mdp, self.chances, self.horizon, carry)]
         return Solution(self._answers(tables), tables)
@@ -152,6 +158,24 @@ class PolicyValue(MDPProblem):
     def worked_formula(self, state: str) -> tuple[Tex | None, Tex]:
         ratio, symbol = self.formulas[state], self.conventions.discount_symbol
         return series_tex(ratio, symbol), ratio_tex(ratio, symbol)
+
+    @property
+    def formula_stages(self) -> list[Stage]:
+        """The order in which the formulas are found, which is the same for any discount."""
+        return solve_in_stages(self.mdp, equation_groups(self.mdp, self.chances))[1]
+
+    def formula_factors(self, states: Iterable[str]) -> dict[str, Tex]:
+        """These states' formulas, set so that they can stand in a product."""
+        factors = dict.fromkeys(states, Tex("0"))
+        for state in factors.keys() & self.equations.keys():
+            formula = self.worked_formula(state)[1]
+            factors[state] = formula if len(self.formulas[state].denominator) > 1 else Tex(f"({formula})")
+        return factors
+
+    def lap(self, state: str, other: str) -> Tex:
+        """The discounted rewards of one lap of a two-step cycle."""
+        rewards = [self.equations[s].reward for s in (state, other)]
+        return polynomial_tex(rewards, self.conventions.discount_symbol)
 
     @cached_property
     def cycling(self) -> list[str]:
@@ -209,8 +233,8 @@ class PolicyValue(MDPProblem):
             return None
         v, tables = dict.fromkeys(self.mdp.states, Fraction(0)), []
         for _ in range(self.horizon):
-            for state, (reward, successors) in self.equations.items():
-                v[state] = reward + self.mdp.discount * dot((p, v[s]) for s, p in successors.items())
+            for state, equation in self.equations.items():
+                v[state] = equation.value(v, self.mdp.discount)
             tables.append(dict(v))
         return self._answers(tables)
 
@@ -228,11 +252,11 @@ class PolicyValue(MDPProblem):
         # The other states build on the cycle's wrong values.
         v = dict.fromkeys(self.mdp.terminal, Fraction(0))
         for stage in self.solution.steps:
-            for state, (reward, successors) in stage.equations.items():
+            for state, equation in stage.equations.items():
                 if state in wrong:
                     v[state] = wrong[state].at(self.discount)
-                elif successors.keys() <= v.keys():
-                    v[state] = reward + self.discount * dot((p, v[s]) for s, p in successors.items())
+                elif equation.successors.keys() <= v.keys():
+                    v[state] = equation.value(v, self.discount)
                 else:
                     v[state] = stage.v[state]
         return self._answers([v])

@@ -1,12 +1,12 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Literal, NamedTuple
 
-from ...solvers.grid import Pay
+from ...solvers.grid import Grid, Pay
 from ...solvers.mdp import MDP
-from ...solvers.planning import Backup, QValues, Sweep, Values, backup, optimal_sweeps, q_values
+from ...solvers.planning import Backup, QValues, Values, backup, q_values
 from .. import (
     Answers,
     Between,
@@ -27,8 +27,16 @@ from .. import (
 )
 from ..errors import located, unknown
 from ..mdps import MDPProblem
+from ..screening import screened
+from .draws import ASKED, COLUMNS, CORNERS, Layout, draw_for_two_sweeps, draw_layout
 
 StartingTable = Mapping[str, Reward | dict[str, Reward]]
+
+
+class Sweep(NamedTuple):
+    horizon: int
+    q: QValues
+    v: Values
 
 
 class Steps(NamedTuple):
@@ -64,14 +72,8 @@ class ValueIteration(MDPProblem):
         """The table to start from: state → V, or state → action → Q. The backup form draws one."""
         if self.form == "from-zero":
             return None
-        table: dict[str, Fraction | dict[str, Fraction]] = {}
-        for state, row in self.mdp.effects.items():
-            values = map(Fraction, rng.sample(range(-6, 7 + len(row)), len(row)))
-            q = dict(zip(row, values, strict=True))
-            if state not in self.acting_states:
-                q = {action: effect.reward for action, effect in row.items()}
-            table[state] = q if self.conventions.iterates == "q" else next(iter(q.values()))
-        return table
+        q = screened(lambda: self._draw_q(rng), lambda q: self.is_own or self._suits(q))
+        return q if self.conventions.iterates == "q" else _largest(q)
 
     @drawn
     def horizon(self, rng: Rng) -> Annotated[int, Between(1, 10)]:
@@ -80,14 +82,40 @@ class ValueIteration(MDPProblem):
 
     @drawn
     def states(self, rng: Rng) -> tuple[str, ...]:
-        """The states whose Q and V are asked for; two are drawn."""
-        return self.draw_states(rng, 2)
+        """The states whose Q and V are asked for; the middle column, or two of your own MDP's."""
+        return self.draw_states(rng, 2) if self.is_own else ASKED
 
     def draw_grid(self, rng: Rng) -> str:
-        rewards = rng.shuffled([0, rng.integer(1, 3), rng.integer(4, 5), *rng.sample(range(-9, 0), 2)])
-        goal = self.draw_goal(rng, (0, 2, 3, 5))
-        rewards.insert(goal, rng.integer(6, 10))
-        return self.grid_with_goal(rewards, 3, goal)
+        def text(layout: Layout) -> str:
+            return self.grid_with_goal(layout.rewards, COLUMNS, layout.goal)
+
+        def read(layout: Layout) -> Grid:
+            return replace(self.read_grid(text(layout)), step_reward=Fraction(0))
+
+        draw_goal = partial(self.draw_goal, rng, CORNERS)
+        if self.form == "backup":
+            return text(draw_layout(draw_goal(), 1, rng))
+        return text(draw_for_two_sweeps(draw_goal, read, self.discount, rng))
+
+    def _draw_q(self, rng: Rng) -> QValues:
+        """The rows' largest entries differ. A cell that can only exit already has its right value."""
+        q = dict(self._rewards)
+        count = len(self.acting_states)
+        for state, top in zip(self.acting_states, rng.sample(range(-2, 6 + count), count), strict=True):
+            lower = rng.sample(range(top - 4 - len(q[state]), top), len(q[state]) - 1)
+            q[state] = dict(zip(q[state], map(Fraction, rng.shuffled([top, *lower])), strict=True))
+        return q
+
+    def _suits(self, q: QValues) -> bool:
+        """Whether at most one box is negative, and no mistake gets a box right by luck."""
+        v = _largest(q)
+        for state in ASKED if self.conventions.iterates == "q" else ():
+            for action, effect in self.mdp.effects[state].items():
+                read = [outcome.next for outcome in effect.outcomes if outcome.next in q]
+                if all(q[s].get(action, v[s]) == v[s] for s in read):
+                    return False
+        steps = [backup(self.mdp, state, action, v) for state in ASKED for action in q[state]]
+        return sum(step.value < 0 for step in steps) <= 1 and all(step.expected_next for step in steps)
 
     def check(self) -> None:
         super().check()
@@ -155,14 +183,43 @@ class ValueIteration(MDPProblem):
         ]
 
     def solve(self, carry: Carry) -> Solution:
-        count = self.horizon - 1
-        earlier = optimal_sweeps(self.mdp, count, carry, start=self.start) if count else []
-        before = earlier[-1].v if earlier else self.start
+        before = {s: carry(value) for s, value in self.start.items()} if self.given_q else self.start
+        earlier: list[Sweep] = []
+        for horizon in range(1, self.horizon):
+            q = self._rewards if self.table is None and horizon == 1 else q_values(self.mdp, before)
+            before = {s: carry(value) for s, value in _largest(q).items()}
+            earlier.append(Sweep(horizon, q, before))
         worked = {
             s: {a: backup(self.mdp, s, a, before, carry) for a in self.mdp.actions(s)} for s in self.states
         }
         q = {s: {a: step.value for a, step in row.items()} for s, row in worked.items()}
         return Solution(self._answers(before, q), Steps(earlier, worked))
+
+    @cached_property
+    def _rewards(self) -> QValues:
+        return {s: {a: effect.reward for a, effect in row.items()} for s, row in self.mdp.effects.items()}
+
+    def other_workings(self) -> Iterator[Callable[[Carry], Answers]]:
+        if self.table is None and self.horizon == 2 and self.asks_previous:
+            for row in self.solution.steps.backups.values():
+                yield from (
+                    partial(self._after_slip_in_reward, step) for step in row.values() if len(row) > 1
+                )
+
+    def _after_slip_in_reward(self, step: Backup, carry: Carry) -> Answers:
+        """R(s, a) is worked out once for both sweeps, so a slip in it can reach V_1(s) as well as Q_2(s, a).
+
+        Q_2(s, a) = R + stays · max(R, rival) + the rest, so that box tells which R the student had.
+        """
+        state, [first] = step.state, self.solution.steps.earlier
+        stays = self.discount * sum(term.probability for term in step.terms if term.next == state)
+        rival = max(reward for action, reward in first.q[state].items() if action != step.action)
+        rest = step.value - step.reward - stays * first.v[state]
+        written = carry(step.value)
+        before = first.v | {state: max(rival, (written - rest) / (1 + stays))}
+        q = q_values(self.mdp, before)
+        q[state][step.action] = written
+        return self._answers(before, q)
 
     def _answers(self, before: Values, q: QValues) -> Answers:
         return {
@@ -174,7 +231,7 @@ class ValueIteration(MDPProblem):
     def answers_in(self, mdp: MDP, horizon: int | None = None) -> Answers:
         v = self.start
         for _ in range((horizon or self.horizon) - 1):
-            v = {s: max(row.values()) for s, row in q_values(mdp, v).items()}
+            v = _largest(q_values(mdp, v))
         return self._answers(v, q_values(mdp, v))
 
     first_reward_discounted = misreadings.first_reward_discounted
@@ -241,3 +298,7 @@ class ValueIteration(MDPProblem):
             s: {a: backup(self.mdp, s, a, column[a]).value for a in self.mdp.actions(s)} for s in self.states
         }
         return self._answers(self.start, q)
+
+
+def _largest(q: QValues) -> Values:
+    return {state: max(row.values()) for state, row in q.items()}

@@ -17,7 +17,7 @@ from bellmark.solvers.planning import (
     policy_values,
     q_values,
 )
-from bellmark.solvers.stages import policy_stages
+from bellmark.solvers.stages import equation_groups, solve_in_stages
 from support.random_mdps import every_policy, random_mdp
 
 
@@ -100,11 +100,20 @@ def test_sweeps_go_on_with_the_carried_objects():
     assert [sweep.v["A"] for sweep in policy_sweeps(mdp, {"A": "x"}, 2, plus_one)] == handed == [3, F(9, 2)]
 
 
-def test_simultaneous_unknowns_are_not_carried_into_each_other():
+def test_three_or_more_simultaneous_unknowns_are_not_carried_into_each_other():
     mdp = random_mdp(0)
     v = policy_values(mdp, mdp.uniform_policy())
-    carried, _ = policy_stages(mdp, mdp.uniform_policy(), lambda x: x + 1)
+    carried, _ = solve_in_stages(mdp, equation_groups(mdp, mdp.uniform_policy()), lambda x: x + 1)
     assert carried == {s: x + 1 for s, x in v.items()}
+
+
+@pytest.mark.parametrize(
+    ("pairs", "values"), [("forwards", (5, 3.5)), ("backwards", (5.5, 3)), ("together", (5, 3))]
+)
+def test_the_second_of_a_pair_follows_from_the_first(pairs, values):
+    mdp = MDP.of([("A", "x", "B", 1, 3), ("B", "x", "A", 1, 0)], "1/2")  # V = (4, 2)
+    groups = equation_groups(mdp, {"A": "x", "B": "x"})
+    assert tuple(solve_in_stages(mdp, groups, lambda x: x + 1, pairs)[0].values()) == values
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A second reading of the planning templates' parameters, in floats and without the solvers."""
 
 import json
+from fractions import Fraction
 from pathlib import Path
 
 from bellmark.generator.dealing import draw_problem, solved
@@ -35,6 +36,23 @@ def cells(variant, part):
 
 def marked(variant, answers):
     return mark(variant, variant.typed(variant.sheet(answers)))
+
+
+def lost(variant, answers):
+    """The boxes that lose their marks, for these answers in floats."""
+
+    def written(answer):
+        if isinstance(answer, list):
+            return [written(item) for item in answer]
+        return Fraction(f"{answer:.2f}") if isinstance(answer, float | int) else answer
+
+    marks = marked(variant, {name: written(answer) for name, answer in answers.items()})
+    return [
+        (name, label)
+        for name, part in marks.parts.items()
+        for label, outcome in zip(part.part.labels, part.outcomes, strict=True)
+        if outcome not in ("right", "follows")
+    ]
 
 
 def model(problem):
@@ -87,6 +105,13 @@ def iterate(table, discount, sweeps=1000, policy=None, v=None):
         if all(abs(v[s] - before[s]) < 1e-8 for s in v):
             break
     return v
+
+
+def after_slip(table, discount, policy, state, error):
+    """The policy's V if this state's is found with an error, and those that use it are found afterwards."""
+    v = iterate(table, discount, policy=policy)
+    wrong = {state: {policy[state]: [(1, v[state] + error, None)]}}
+    return iterate(table | wrong, discount, policy=policy)
 
 
 def best(row):

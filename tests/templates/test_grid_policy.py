@@ -2,10 +2,11 @@ from fractions import Fraction
 
 import pytest
 
+from bellmark.generator.fairness import negative_cells
 from bellmark.templates.courses import COURSES
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
-from support.planning import best, cells, iterate, look_ahead, marked, model, pinned
+from support.planning import after_slip, best, cells, iterate, look_ahead, lost, marked, model, pinned
 from support.templates import variants
 
 NAME = "grid-policy"
@@ -38,6 +39,38 @@ def test_one_wrong_value_is_carried_into_the_rest():
     variant = pinned(NAME, CORRIDOR, "uw-cs540")
     answers = {"policy": ["right", "right", "stay"], "v": [6, 16, 22], "q": [[4, 4, 4, 6, 4]]}
     assert marked(variant, answers).credit == 1 - Fraction(2, 5) / 3
+
+
+@pytest.mark.parametrize("copies", [False, True])
+@pytest.mark.parametrize("course", [None, "mit-6.390"])
+def test_a_slip_in_any_value_costs_its_own_box(course, copies):
+    """The planned action's Q may be worked out again, or copied from V."""
+    for variant in variants(NAME, 3, course=course):
+        problem = variant.problem
+        table, discount, plan = model(problem), float(problem.discount), problem.plan
+        for state in table:
+            v = after_slip(table, discount, plan, state, -13.7)
+            q = look_ahead(table, discount, v)
+            rows = [
+                [v[s] if copies and a == plan[s] else q[s][a] for a in problem.actions]
+                for s in problem.states
+            ]
+            assert lost(variant, {"policy": [*plan.values()], "v": [*v.values()], "q": rows}) == [
+                ("v", state)
+            ]
+
+
+def test_a_slip_in_q_is_carried_into_the_policy():
+    variant = pinned(NAME, CORRIDOR, "uw-cs540")
+    answers = {"policy": ["left", "right", "stay"], "v": [3, 10, 10], "q": [[2.5, 2.5, 4, 3, 2.5]]}
+    assert lost(variant, answers) == [("q", "a, left")]
+
+
+@pytest.mark.parametrize("course", [None, "mit-6.390", "berkeley-cs188"])
+def test_the_goal_is_worth_the_walk_from_every_corner(course):
+    drawn = variants(NAME, 20, course=course)
+    assert not any(map(negative_cells, drawn))
+    assert len({variant.problem.states for variant in drawn}) == 4
 
 
 def test_one_value_everywhere_does_not_make_every_action_right():

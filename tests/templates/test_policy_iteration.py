@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -6,7 +7,7 @@ from bellmark.generator.document.questions import solution_blocks
 from bellmark.generator.document.text import to_text
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
-from support.planning import best, cells, iterate, listed, look_ahead, marked, model, pinned
+from support.planning import after_slip, best, cells, iterate, listed, look_ahead, lost, marked, model, pinned
 from support.templates import variants
 
 NAME = "policy-iteration"
@@ -42,6 +43,32 @@ def test_a_slip_in_q_is_carried_into_the_policy():
     assert marks.credit == Fraction(5, 6)
 
 
+@pytest.mark.parametrize("error", [13.7, -11.3])
+@pytest.mark.parametrize("form", ["fork", "cycle"])
+def test_a_slip_in_any_printed_step_costs_its_own_box(form, error):
+    for variant in variants(NAME, 4, {"form": form}):
+        table, discount, policy = (
+            model(variant.problem),
+            float(variant.problem.discount),
+            variant.problem.policy,
+        )
+        other = {s: a for s in table for a in table[s] if a != policy[s]}
+        for part, state in product("vq", table):
+            v = after_slip(table, discount, policy, state, error * (part == "v"))
+            q = {s: row[other[s]] for s, row in look_ahead(table, discount, v).items()}
+            q[state] += error * (part == "q")
+            improved = [other[s] if q[s] > v[s] else policy[s] for s in table]
+            [(name, label)] = lost(variant, {"v": [*v.values()], "q": [*q.values()], "policy": improved})
+            assert (name, label[0]) == (part, state)
+
+
+@pytest.mark.parametrize("form", ["fork", "cycle"])
+def test_neither_the_larger_nor_the_smaller_reward_gives_the_policy(form):
+    for variant in variants(NAME, 30, {"form": form}):
+        rewards = look_ahead(model(variant.problem), 0, {})
+        assert sum(best(rewards[s]) == actions for s, actions in cells(variant, "policy").items()) == 1
+
+
 def test_one_number_in_every_box_does_not_make_every_action_right():
     marks = marked(pinned(NAME, RACECAR), {"v": [7, 7], "q": [7, 7], "policy": ["slow", "fast"]})
     assert marks.parts["policy"].credit == 0
@@ -51,6 +78,7 @@ def test_one_number_in_every_box_does_not_make_every_action_right():
     ("pins", "message"),
     [
         (listed("silver-student-optimal"), "set one"),
+        ({"discount": 1}, "no finite values"),
         ({"policy": "uniform"}, "one action for each state"),
         ({"transitions": [["a", "go", "a", 1, 1]]}, "nothing to improve"),
     ],

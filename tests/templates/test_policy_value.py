@@ -1,10 +1,13 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
+from bellmark.generator.document.questions import solution_blocks
+from bellmark.generator.document.text import to_text
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
-from support.planning import MARIO, PUBLISHED, cells, iterate, listed, marked, model, pinned
+from support.planning import MARIO, PUBLISHED, after_slip, cells, iterate, listed, lost, marked, model, pinned
 from support.templates import variants
 
 NAME = "policy-value"
@@ -55,9 +58,45 @@ def test_a_slip_is_carried_to_the_next_horizon():
     assert marked(variant, {"previous": [8, 4, 3], "v": [6, 6, 5]}).credit == Fraction(5, 6)
 
 
-def test_a_slip_is_carried_out_of_simultaneous_equations_but_not_between_them():
+@pytest.mark.parametrize(
+    ("v", "outcomes"),
+    [
+        ([10, 7, 6], ["wrong", "follows", "follows"]),
+        ([8, 8, 5], ["follows", "wrong", "follows"]),
+        ([10, 9, 6], ["wrong", "wrong", "follows"]),
+    ],
+)
+def test_either_state_of_a_cycle_follows_from_the_other(v, outcomes):
     variant = pinned(NAME, {**LOOP, "discount": "0.5", "form": "infinite"})
-    assert marked(variant, {"v": [10, 7, 6]}).parts["v"].outcomes == ["wrong", "wrong", "follows"]
+    assert marked(variant, {"v": v}).parts["v"].outcomes == outcomes
+
+
+def test_a_slip_at_any_horizon_costs_one_box():
+    for variant in variants(NAME, 5):
+        problem = variant.problem
+        for horizon, state in product((1, 2, 3), "ABC"):
+            tables = [None]
+            for count in (1, 2, 3):
+                tables.append(iterate(model(problem), float(problem.discount), 1, problem.policy, tables[-1]))
+                tables[-1][state] += 3.7 * (count == horizon)
+            answers = {"previous": [*tables[2].values()], "v": [*tables[3].values()]}
+            assert len(lost(variant, answers)) == 1
+
+
+@pytest.mark.parametrize("form", ["infinite", "cycle"])
+def test_a_slip_in_any_equation_costs_its_own_box(form):
+    for variant in variants(NAME, 8, {"form": form}):
+        problem = variant.problem
+        for state in "ABC":
+            v = after_slip(model(problem), float(problem.discount), problem.policy, state, 3.7)
+            assert lost(variant, {"v": [*v.values()]}) == [("v", state)]
+
+
+def test_the_formula_solution_shows_each_substitution():
+    text = to_text(solution_blocks(pinned(NAME, {**LOOP, "form": "formula"}))).replace(" ", "")
+    assert "(1−γ²)V^π(A)=4+2γ" in text
+    assert "V^π(B)=2+γ·(4+2γ)/(1−γ²)" in text
+    assert "V^π(C)=1+γ·(4+2γ)/(1−γ²)" in text
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ from fractions import Fraction
 import pytest
 
 from bellmark.generator.dealing import Dealer
+from bellmark.generator.fairness import negative_cells
 from bellmark.generator.preview import previews, sample_question
 from bellmark.templates.courses import COURSES, Conventions
 from bellmark.templates.errors import InputError
-from support.planning import MARIO, PUBLISHED, cells, iterate, listed, look_ahead, marked, model, pinned
+from support.planning import MARIO, PUBLISHED, cells, iterate, listed, look_ahead, lost, marked, model, pinned
 from support.templates import variants
 
 NAME = "value-iteration"
@@ -84,6 +85,57 @@ def test_a_slip_in_the_first_sweep_costs_only_its_own_box():
     q = [[Fraction(3), Fraction(13, 4)], [Fraction(9, 4), -10]]
     marks = marked(variant, {"previous": [4, 1], "q": q, "v": [q[0][1], q[1][0]]})
     assert marks.credit == Fraction(7, 8)
+
+
+def by_hand(problem, slipped, error):
+    """The printed solution's steps, with an error in the one that is named."""
+    table, discount = model(problem), float(problem.discount)
+
+    def step(value, *name):
+        return value + error * (name == slipped)
+
+    def reward(s, a):
+        return step(sum(p * r for p, r, _ in table[s][a]), "R", s, a)
+
+    if problem.table:
+        v = {s: step(float(max(row.values())), "V", s) for s, row in problem.table.items()}
+    else:
+        v = {s: step(max(reward(s, a) for a in table[s]), "V", s) for s in table}
+    q = [
+        [
+            step(reward(s, a) + discount * sum(p * v.get(t, 0) for p, _, t in rows), "Q", s, a)
+            for a, rows in table[s].items()
+        ]
+        for s in problem.states
+    ]
+    return {"previous": [v[s] for s in problem.acting_states], "q": q, "v": [max(row) for row in q]}
+
+
+@pytest.mark.parametrize("error", [7.3, -6.1])
+@pytest.mark.parametrize("course", [None, "mit-6.390"])
+@pytest.mark.parametrize("pins", [{}, {"form": "backup"}, {"slip_to": "sideways"}])
+def test_a_slip_in_any_printed_step_costs_one_box(pins, course, error):
+    for variant in variants(NAME, 2, pins, course):
+        problem = variant.problem
+        pairs = [(s, a) for s in problem.states for a in problem.actions]
+        steps = [("V", s) for s in problem.acting_states] + [("Q", *pair) for pair in pairs]
+        steps += [("R", *pair) for pair in pairs] if problem.asks_previous else []
+        for slipped in steps:
+            assert len(lost(variant, by_hand(problem, slipped, error))) == 1, slipped
+
+
+def test_two_slips_in_the_rewards_are_not_passed_off_as_one():
+    [variant] = variants(NAME)
+    answers = by_hand(variant.problem, ("R", "s2", "left"), 20)
+    answers["q"][1][0] -= 3
+    assert len(lost(variant, answers)) > 1
+
+
+@pytest.mark.parametrize("course", [None, "mit-6.390"])
+def test_keys_have_like_signs_in_varied_places(course):
+    drawn = variants(NAME, 40, course=course)
+    assert {negative_cells(variant) for variant in drawn} <= {1, 2}
+    assert len({tuple(cell < 0 for cell in variant.key["q"]) for variant in drawn}) > 3
 
 
 @pytest.mark.parametrize(
