@@ -14,9 +14,10 @@ from ..generator.issuing import Holder, issue, new_lock
 from ..generator.lock import Lock, read_lock, write_lock
 from ..generator.output import OutputFolder
 from ..generator.papers import Paper, PrintRun, Progress, quietly
-from ..generator.printing import check_wording, exam_stamp, student_stamps, write_run
+from ..generator.printing import check_wording, write_run
 from ..generator.recipes import adopt_recipes
 from ..generator.stacks import check_split
+from ..generator.stamps import exam_stamp, student_stamps
 from ..templates.errors import InputError
 from .enrolment import class_list, enrol_class, enrol_some
 from .holders import Audience, holders_of
@@ -91,7 +92,7 @@ def build(
         records = issue(issued, holders, sitting, progress, notes.append)
         papers = [issued.paper(records[holder]) for holder in holders]
         notes += issued.rekey_notes()
-        check_wording(plan, papers)
+        notes += check_wording(plan, papers)
         if "pdf" in formats and not by_version:
             check_split(plan, lock.students.values())
 

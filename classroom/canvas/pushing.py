@@ -10,7 +10,7 @@ from ...generator.exam_file import load_exam
 from ...generator.exclusive import sole_use_of
 from ...generator.lock import read_lock
 from ...generator.output import OutputFolder
-from ...generator.printing import exam_stamp
+from ...generator.stamps import exam_stamp
 from ...templates.errors import InputError
 from ..tables import tidy
 from .client import OVER, TRIES, CanvasError, Client, Json, NoAnswer, connect, wait_for
