@@ -14,6 +14,7 @@ import tomlkit
 
 from bellmark.classroom import build
 from bellmark.generator.listing import describe_templates
+from bellmark.generator.preview import sample_question, showable
 from bellmark.templates.catalog import find_template
 
 DOCS = Path(__file__).parent
@@ -57,6 +58,11 @@ def draw(exam: dict[str, Any], target: Path, *, whole_page: bool = False) -> Non
     """The first page of a paper: whole, or cut to what lies above its footer."""
     from PIL import Image, ImageOps
 
+    for question in exam["questions"]:
+        # Pinned to a preview's values, so that no picture shows a variant that an exam could have.
+        sample = sample_question(question["template"], question.get("set"), exam.get("course"))
+        params = next(showable(sample, seed="gallery")).variant.problem.plain_params
+        question["set"] = {name: value for name, value in params.items() if value is not None}
     with TemporaryDirectory() as scratch:
         path = Path(scratch) / "exam.toml"
         path.write_text(tomlkit.dumps(exam), "utf-8")
@@ -89,7 +95,7 @@ def main() -> None:
         pins = find_template(name).forms["choice"] if name == "fixed" else {}
         draw({"questions": [{"template": name, "points": 4, "space": 0, "set": pins}]}, picture)
     midterm = tomlkit.parse((DOCS.parent / "examples" / "midterm" / "exam.toml").read_text("utf-8"))
-    draw(midterm, DOCS / "images" / "first-page.png", whole_page=True)
+    draw(midterm.unwrap(), DOCS / "images" / "first-page.png", whole_page=True)
 
 
 if __name__ == "__main__":

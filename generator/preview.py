@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from ..templates.courses import course_conventions
 from ..templates.rng import Rng
 from ..templates.values import plain
 from .codes import new_code
-from .dealing import Dealer
+from .dealing import Dealer, is_for_self_quiz
 from .exam import Question
+from .issuing import dealing_notes
 from .papers import Item
 
 
@@ -34,6 +36,27 @@ def previews(dealer: Dealer, count: int = 1, seed: str | int | None = None) -> I
         code = new_code(Rng("preview code", seed, dealer.question.id, number), codes)
         codes.add(code)
         yield Item(dealer.question, code, dealer.deal(Rng("preview", seed, dealer.question.id, number)))
+
+
+def showable(
+    question: Question, count: int = 1, seed: str | int | None = None, note: Callable[[str], None] = print
+) -> Iterator[Item]:
+    """Previews that anyone may see: they come from the self-quiz's share of variants, not the exams'."""
+    dealer = Dealer(question, self_quiz=True)
+    shown: list[Item] = []
+    for item in previews(dealer, count, seed):
+        # A dealer turns to the exams' share when its own has run out.
+        if is_for_self_quiz(next(reversed(dealer.uses))):
+            shown.append(item)
+        elif shown:
+            note(f"found only {len(shown)} that are set aside from exams, so the previews repeat.")
+            yield from islice(cycle(shown), count - len(shown))
+            break
+        yield item
+    if not shown and not question.template.is_own_content():
+        note("these settings leave no variant to set aside from exams, so an exam with them has these.")
+    for message in dealing_notes(dealer):
+        note(message)
 
 
 def as_json(item: Item) -> str:

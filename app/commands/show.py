@@ -20,13 +20,12 @@ def show(
     solution: bool,
     as_json: bool,
 ) -> None:
-    """Preview a template."""
+    """Preview a template, with variants that are set aside from exams."""
     from ...generator import preview
-    from ...generator.dealing import Dealer
-    from ...generator.issuing import dealing_notes
 
-    dealer = Dealer(preview.sample_question(template, parse_pins(pins), course))
-    for item in preview.previews(dealer, count, seed):
+    question = preview.sample_question(template, parse_pins(pins), course)
+    notes: list[str] = []
+    for item in preview.showable(question, count, seed, notes.append):
         click.echo(preview.as_json(item) if as_json else preview.as_text(item, solution=solution))
-    for note in dealing_notes(dealer):
+    for note in notes:
         click.echo(f"Note: {note}", err=True)
