@@ -21,6 +21,7 @@ from .exam_file import load_exam
 from .fairness import broken_rules, describe
 from .papers import Progress, quietly
 from .preview import previews, sample_question
+from .wording_check import wording_faults
 
 MAX_KEY_SHARE = Fraction(1, 20)
 _CONVENTION_SAMPLE = 10
@@ -94,6 +95,8 @@ def audit_question(
             if number < _CONVENTION_SAMPLE:
                 report.faults.update(_unstated_conventions(variant, question, text))
     _check_variety(report)
+    with located(question.id):
+        report.faults.update(dict.fromkeys(wording_faults(question), count))
     return report
 
 

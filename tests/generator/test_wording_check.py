@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Literal, get_args, get_origin
 
 import pytest
+from click.testing import CliRunner
 
 from bellmark import classroom
+from bellmark.app.cli import cli
 from bellmark.generator.exam_file import load_exam
 from bellmark.generator.preview import sample_question
 from bellmark.generator.wording_check import wording_faults
@@ -225,6 +227,12 @@ def test_a_build_of_any_size_is_refused_before_anything_is_locked(tmp_path, size
     with pytest.raises(InputError, match=r"q1: .* discount.* Print it .* set = \{ discount = … \}"):
         Class(tmp_path, exam("move-stay", REWARDS + "0.9"), **size)
     assert files(tmp_path).keys() <= {"exam.toml", "roster.csv"}
+
+
+def test_audit_refuses_it_too(tmp_path):
+    (tmp_path / "exam.toml").write_text(exam("move-stay", REWARDS + "0.9"))
+    result = CliRunner().invoke(cli, ["audit", str(tmp_path), "--count", "1"])
+    assert result.exit_code == 1 and "drawn value of discount" in result.output
 
 
 def test_a_question_that_nobody_picked_is_checked_too(tmp_path):
