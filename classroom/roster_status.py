@@ -121,7 +121,7 @@ def _worded(
         by_text |= {text: "dropped" for text in by_text if header_key(text) in _NO_LONGER_ENROLLED}
     _refuse_lone_w(cells, column)
     unknown = [row for row, text in cells.items() if by_text[text] is None]
-    found: dict[Row, Standing] = {row: standing for row, text in cells.items() if (standing := by_text[text])}
+    found: dict[Row, Standing] = {row: by_text[text] or "" for row, text in cells.items() if by_text[text]}
     if not unknown:
         return found, []
     plain: dict[Row, Standing] = {

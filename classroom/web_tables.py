@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lxml import etree, html
+from lxml.etree import HTMLParser, fromstring, strip_elements
 
 from ..templates.errors import InputError
 from .table_limits import MAX_CELLS, MAX_COLUMNS, MAX_WEB_PAGE_CHARACTERS, check_limit
@@ -18,16 +18,16 @@ def web_sheets(text: str) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]
     check_limit(len(text), MAX_WEB_PAGE_CHARACTERS, f"characters for a web page; {_SAVE_AGAIN}")
     if re.search(r"<(?:\w+:)?Workbook\b|\AMIME-Version", text[:2000]):
         raise InputError(f"is an XML spreadsheet or a web archive; {_SAVE_AGAIN}")
-    parser = html.HTMLParser(encoding="utf-8")
-    page = etree.fromstring(text.encode(), parser)
+    parser = HTMLParser(encoding="utf-8")
+    page: Any = fromstring(text.encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise InputError(f"is a web page that cannot be read to its end; {_SAVE_AGAIN}")
     tables = [] if page is None else page.xpath("//table[not(.//table)]")
     if not tables:
-        raise InputError(f"is a web page with no table; export it again, or {_SAVE_AGAIN}")
+        raise InputError("is a web page with no table, such as a sign-in page; export it again")
     cells = sum(_span(cell, "colspan") * _span(cell, "rowspan") for cell in page.iter("td", "th"))
     check_limit(cells, MAX_CELLS, "cells")
-    etree.strip_elements(page, "script", "style", with_tail=False)
+    strip_elements(page, "script", "style", with_tail=False)
     for number, table in enumerate(tables, 1):
         yield f"table {number}" if len(tables) > 1 else "", _rows(table)
 

@@ -1,12 +1,13 @@
 """Whose each response is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...generator.codes import tidy_code
 from ...generator.students import Student
 from ..matching import AmbiguousStudent, Directory, is_rounded_id, loose_id
+from ..responses.numbering import printed_number
 from ..responses.records import Response
 from ..tables import header_key
 from .cases import IGNORE, WHO, Case
@@ -45,7 +46,27 @@ class Respondents:
         for theirs in by_person.values():
             if student := self._identify(theirs):
                 self.students[student.id] = _with_listing(self.students.get(student.id, student), theirs[0])
-                self.responses[student.id] += theirs
+                self.responses[student.id] += self._by_id(student, theirs)
+
+    def _by_id(self, student: Student, responses: Sequence[Response]) -> Iterator[Response]:
+        """With each printed number replaced by the question that this student's paper has there."""
+        # A paper's code that is written on one row holds for the rest.
+        codes = {tidy_code(response.code) for response in responses if response.numbering}
+        codes = {code for code in codes if code and not self._papers.question_of(code)}
+        for response in responses:
+            if response.numbering is None:
+                yield response
+                continue
+            code = tidy_code(response.code) or (min(codes) if len(codes) == 1 else "")
+            papers = self._papers.named(code) if code else self._papers.own(student)
+            papers = [paper for paper in papers if paper.issue == response.issue] or papers
+            order = response.numbering.on(papers[-1]) if papers else {}
+            question = self._papers.question_of(code) or order.get(printed_number(response.question) or 0)
+            if not papers:
+                self._note(
+                    f"{response.place}: has no right paper code, so its question numbers mean nothing."
+                )
+            yield replace(response, question=question or response.question, numbering=None)
 
     def _holder(self, response: Response) -> str:
         papers = self._papers.named(tidy_code(response.code))

@@ -1,10 +1,13 @@
 """Response files, in any layout that is recognized, as `Response` records."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...templates.errors import InputError
 from ..tables import read_sheets
 from . import canvas, plain, tophat
+from .cells import SerialDates
+from .numbering import Numbering, printed_number
 from .records import Context, Layout, Response
 
 LAYOUTS: tuple[Layout, ...] = (canvas.read, tophat.read, plain.read)
@@ -17,5 +20,9 @@ def read_responses(path: Path, context: Context) -> list[Response]:
         raise InputError(f"{path}: is empty")
     for layout in LAYOUTS:
         if (responses := layout(sheets, context)) is not None:
-            return list(responses)
+            numbering, dates = Numbering(context.issued), SerialDates(context.issued.lock)
+            return [
+                replace(response, numbering=numbering) if printed_number(response.question) else response
+                for response in map(dates.doubted, responses)
+            ]
     raise plain.unrecognized(sheets, context)

@@ -12,13 +12,16 @@ MOST_SHOWN = 40
 
 def mapping_message(header: Row, cause: str, guesses: Iterable[tuple[str, str]], context: Context) -> str:
     """`guesses` pairs a header or title with what it may stand for."""
-    lines = [f'{_quoted(name)} = "{guess}"' for name, guess in islice(guesses, MOST_SHOWN)]
     return (
         f"{header.place()}: {cause}. The headers are "
         f"{', '.join(_quoted(cell[:60]) for cell in header.cells[:MOST_SHOWN])}. If they are for this exam, "
         f"add this to the end of {context.issued.exam.path}, and correct the guesses on the right:\n\n"
-        + "\n".join(["[columns]", *lines])
+        + mapping_lines(islice(guesses, MOST_SHOWN))
     )
+
+
+def mapping_lines(targets: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(["[columns]", *(f'{_quoted(name)} = "{target}"' for name, target in targets)])
 
 
 def _quoted(header: str) -> str:

@@ -5,23 +5,35 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from ...generator.codes import tidy_code
 from ...templates.errors import InputError
 from .. import roster_headers as roster
+from ..matching import without_marker
 from ..tables import Row, Sheet, Table, column_letters, find_table, header_key, tidy
+from . import exports
+from .cells import as_typed
+from .header_rows import under_one_header
 from .headers import ENTRY_SHEET_HEADER, MOCK_HEADER, TIMESTAMP_HEADERS, Column, Headers
 from .mapping import MOST_SHOWN, mapping_message
+from .numbering import printed_number
 from .records import Context, Respondent, Response
 from .typed_codes import with_typed_code
+from .unclear_numbers import refuse_unclear_numbers
 
 LEFT_BLANK = ("-", "–", "—", "−")
 ILLEGIBLE = "?"
+_NOBODY = "anonymous"  # A form's email when nobody signs in.
+_NOT_STUDENTS = {"pointspossible", "maxpoints", "maximumpoints", "overallaverage", "groupaverage"}
 _ILLEGIBLE_DOUBT = "it was entered as illegible"
 
 
 def read(sheets: Sequence[Sheet], context: Context) -> Iterator[Response] | None:
     headers = Headers(context.issued)
-    tables = [(sheet, _table(sheet, headers)) for sheet in sheets if sheet.rows]
+    tables = [(sheet, _table(sheet, headers, context)) for sheet in sheets if sheet.rows]
     usable = [table for _, table in tables if table and (table.is_long or table.is_wide)]
+    # A sheet of marks beside the responses is only passed over.
+    for table in usable or [table for _, table in tables if table]:
+        table.check_meaning(context)
     if not usable:
         return None
     for sheet, table in tables:
@@ -34,23 +46,34 @@ def unrecognized(sheets: Sequence[Sheet], context: Context) -> InputError:
     """The error for a file that fits no layout."""
     headers = Headers(context.issued)
     sheet = max(sheets, key=lambda sheet: len(sheet.rows))
-    table = _table(sheet, headers)
+    table = _table(sheet, headers, context)
     if table is None:
         widest = max(sheet.rows[:10], key=lambda row: len(row.cells))
-        table = ResponseTable(Table(widest, tuple(map(header_key, widest.cells)), ()), headers)
+        below = tuple(row for row in sheet.rows if row.line > widest.line)
+        table = ResponseTable(Table(widest, tuple(map(header_key, widest.cells)), below), headers)
     lacking = "the answers to each question" if table.says_who else "the student"
     return table.mapping_error(f"cannot tell which column holds {lacking}", table.strange, context)
 
 
-def _table(sheet: Sheet, headers: Headers) -> "ResponseTable | None":
-    table = find_table(sheet, headers.known)
-    return table and ResponseTable(table, headers)
+def _table(sheet: Sheet, headers: Headers, context: Context) -> "ResponseTable | None":
+    found = find_table(sheet, headers.known)
+    if found is None:
+        return None
+    table = under_one_header(sheet, found, headers)
+    columns = [headers.column(cell) or headers.by_position(cell) for cell in table.header.cells]
+    marks = exports.marks_columns(table, columns, headers)
+    counter = exports.counter_column(table, columns, headers, context.issued)
+    passed_over = {*marks, counter, *exports.prompt_columns(table, columns, headers)}
+    columns = [Column("ignore") if at in passed_over else column for at, column in enumerate(columns)]
+    return ResponseTable(table, headers, columns, marks)
 
 
 class ResponseTable:
-    def __init__(self, table: Table, headers: Headers) -> None:
-        self.table, self._headers = table, headers
-        self.columns = [headers.column(cell) for cell in table.header.cells]
+    def __init__(
+        self, table: Table, headers: Headers, columns: exports.Columns = (), marks: Sequence[int] = ()
+    ) -> None:
+        self.table, self._headers, self._marks = table, headers, marks
+        self.columns = columns or [headers.column(cell) for cell in table.header.cells]
         self._at: dict[Column, list[int]] = defaultdict(list)
         for index, column in enumerate(self.columns):
             if column and column.role != "ignore":
@@ -71,23 +94,45 @@ class ResponseTable:
         mapped = self._headers.is_mapped(self.table.header.cell(index))
         return not mapped, key not in roster.ID_HEADERS, key in roster.EMAIL_HEADERS
 
+    def check_meaning(self, context: Context) -> None:
+        """Stop at scores and marks, and at numbers that may not be the questions' ids."""
+        table, keys = self.table, self.table.keys
+        if keys[:3] == ("student", "name", "status") and keys[-1] == "total":
+            raise InputError(f"{table.header.source}: is a table of scores, not of responses")
+        if header_key(ENTRY_SHEET_HEADER) in keys:
+            return
+        exports.refuse_marks(table, self.columns, self._marks, self._headers)
+        if self.is_long:
+            variants = context.issued.lock.variants
+            rows = (row for row in table.rows if tidy_code(self._cell(row, Column("code"))) not in variants)
+            names = dict.fromkeys(tidy(self._cell(row, Column("question"))) for row in rows)
+        else:
+            names = [
+                cell
+                for cell, column in zip(table.header.cells, self.columns, strict=True)
+                if column != Column("ignore") or self._headers.is_withdrawn(cell)
+            ]
+        refuse_unclear_numbers(names, table.header, self._headers, context)
+
     def responses(self, context: Context) -> Iterator[Response]:
         self._check_columns(context)
         mock = is_mock(self.table)
         for row in self.table.rows:
-            identifiers = tuple(filter(None, (tidy(row.cell(index)) for index in self._identifiers)))
+            cells = (without_marker(row.cell(index)) for index in self._identifiers)
+            identifiers = tuple(cell for cell in cells if cell and cell.lower() != _NOBODY)
             who = Respondent(identifiers, tidy(" ".join(map(row.cell, self._names))))
+            if header_key(" ".join([*identifiers, who.name])) in _NOT_STUDENTS:
+                continue
             common = Response(who, row.place(), code=self._cell(row, Column("code")), mock=mock)
             found = self._wide_row(row, common) if self.is_wide else self._long_row(row, common)
             found = list(map(_doubted_if_illegible, found))
             if len(row.cells) > len(self.columns):
                 found = self._with_overflow(row, found)
-            yield from (with_typed_code(response, context.issued.lock) for response in found)
+            for response in found:
+                response = with_typed_code(response, context.issued.lock)
+                yield as_typed(response, self._headers.parts(response.question))
 
     def _check_columns(self, context: Context) -> None:
-        keys = self.table.keys
-        if keys[:3] == ("student", "name", "status") and keys[-1] == "total":
-            raise InputError(f"{self.table.header.source}: is a table of scores, not of responses")
         for indexes in self._at.values():
             mapped = [i for i in indexes if self._headers.is_mapped(self.table.header.cell(i))]
             filled = [i for i in indexes if any(row.cell(i).strip() for row in self.table.rows)]
@@ -98,7 +143,8 @@ class ResponseTable:
                     f"columns {letters} seem to hold the same thing; rename or map them", indexes, context
                 )
         lacking = context.issued.questions.keys() - {column.question for column in self._wide}
-        if self.is_wide and lacking and self.strange:
+        by_number = any(printed_number(column.question) for column in self._wide)
+        if self.is_wide and lacking and self.strange and not by_number:
             cause = f"no column was found for {', '.join(sorted(lacking))}, and some were passed over"
             context.note(str(self.mapping_error(cause, self.strange, context)))
 
@@ -110,6 +156,8 @@ class ResponseTable:
         lacking = [name for name in context.issued.questions if name not in found]
         unclear = (unclear or range(len(header.cells)))[:MOST_SHOWN]
         guesses = [] if self.says_who else ["student"]
+        if guesses and (who := exports.student_column(self.table, unclear, context.issued)) is not None:
+            unclear = [who, *(index for index in unclear if index != who)]
         if Column("question") in self._at or Column("answer") in self._at:
             lacking = [role for role in ("question", "answer") if Column(role) not in self._at]
         guesses += ["ignore"] * (len(unclear) - len(guesses) - len(lacking)) + lacking
@@ -129,7 +177,7 @@ class ResponseTable:
         return [
             replace(
                 common,
-                question=self._headers.question_id(question) or question,
+                question=self._headers.question_in_cell(question),
                 part=tidy(self._cell(row, Column("part"))),
                 text=self._cell(row, Column("answer")),
                 score=tidy(self._cell(row, Column("score"))),

@@ -7,6 +7,7 @@ from fractions import Fraction
 from ...generator.issued import Issued
 from ...generator.students import Student
 from ..tables import Sheet
+from .numbering import Numbering
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,8 @@ class Response:
     issue: str = ""
     """Which of the student's papers it answers, if there is no code: an `IssuedPaper.issue`, or "shown"."""
     mock: bool = False
+    numbering: Numbering | None = None
+    """Set while `question` is only a printed number, until the student and so the paper are known."""
 
     @property
     def blank(self) -> bool:

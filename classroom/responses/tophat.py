@@ -11,6 +11,7 @@ from ...templates.errors import InputError
 from ..tables import Sheet, Table, find_table, header_key
 from .headers import Column, Headers
 from .mapping import mapping_message
+from .numbering import printed_number
 from .plain import ResponseTable
 from .records import Context, Respondent, Response
 from .tophat_sheets import ANSWER, QUESTION, AnswerColumn, ExportSheet, Titles
@@ -59,7 +60,7 @@ def _of_those_present(responses: Sequence[Response], issued: Issued) -> list[Res
     listed: dict[Respondent, set[str]] = defaultdict(set)
     present: set[tuple[str, ...]] = set()
     for response in responses:
-        if response.question in issued.questions:
+        if response.question in issued.questions or printed_number(response.question):
             listed[response.who].add(response.question)
             present |= set() if response.blank else {response.who.identifiers}
     asked = set[str]().union(*listed.values())

@@ -49,7 +49,8 @@ class Titles:
                 if (column := self.headers.column(piece[:_LONGEST_TITLE])) and column.question:
                     numbered = header_key(piece).startswith("question") or piece.strip()[:1].isdigit()
                     rank = 0 if self.headers.is_mapped(piece) else 2 if numbered else 1
-                    ranked.setdefault(rank, set()).add(column.question)
+                    if rank < 2 or not self.headers.is_unclear(piece):
+                        ranked.setdefault(rank, set()).add(column.question)
             if code := self.code([title]):
                 ranked.setdefault(1, set()).add(self.issued.lock.variants[code].question)
         best = ranked[min(ranked)] if ranked else set()
@@ -100,6 +101,8 @@ class ExportSheet:
             return ANSWER
         if _QUESTION.fullmatch(key):
             return QUESTION
+        if key.startswith(("question", "answer", "response")) and self._titles.headers.is_unclear(cell):
+            column = None
         return column or (Column("answer", name) if (name := self._titles.question([cell])) else None)
 
     def is_from_top_hat(self) -> bool:

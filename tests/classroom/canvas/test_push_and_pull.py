@@ -161,7 +161,7 @@ def test_json_of_another_shape_at_any_request_is_a_plain_error(group, canvas, en
 def test_a_download_that_is_no_report_is_not_saved(group, canvas):
     canvas.add_quiz(group.package, "new")
     canvas.once("GET", "/download", lambda act: Reply(b"<html>\n<p>Log in</p>"))
-    with pytest.raises(InputError, match="not a Student Analysis"):
+    with pytest.raises(InputError, match="is a web page"):
         classroom.pull(group.exam)
     assert not list(group.folder.glob("*.csv"))
 

@@ -1,0 +1,59 @@
+"""A header that takes up several rows, made into one."""
+
+from itertools import zip_longest
+
+from ..export_rows import further_headers, with_header
+from ..tables import Row, Sheet, Table, tidy
+from .headers import Headers
+
+
+def under_one_header(sheet: Sheet, table: Table, headers: Headers) -> Table:
+    if further := further_headers(table):
+        cells = zip_longest(table.header.cells, further[0].cells, fillvalue="")
+        chosen = [
+            upper if headers.column(upper) or not headers.column(lower) else lower for upper, lower in cells
+        ]
+        return with_header(table, chosen, skip=len(further))
+    above = [row for row in sheet.rows[:60] if row.line < table.header.line][-1:]
+    if above and not _names_questions(table.header, headers) and _names_questions(above[0], headers):
+        return with_header(table, _joined(above[0], table.header, headers))
+    if table.rows and _names_questions(table.header, headers) and _is_lower_tier(table, headers):
+        return with_header(table, _joined(table.header, table.rows[0], headers), skip=1)
+    return table
+
+
+def _names_questions(row: Row, headers: Headers) -> bool:
+    """A title in the first cell, such as "Q2 answers", spans no columns."""
+    return any((column := headers.column(cell)) and column.question for cell in row.cells[1:])
+
+
+def _is_lower_tier(table: Table, headers: Headers) -> bool:
+    """Whether the first row names no student, and holds words under a question that spans several columns."""
+    row, upper = table.rows[0], table.header
+    roles = [column and column.role for column in map(headers.column, upper.cells)]
+    if any(tidy(row.cell(at)) for at, role in enumerate(roles) if role in ("student", "name", "code")):
+        return False
+    return any(
+        role == "answer"
+        and upper.cell(at + 1).strip() in ("", upper.cell(at).strip())
+        and all(
+            any(map(str.isalpha, row.cell(place))) or row.cell(place) == str(place - at + 1)
+            for place in (at, at + 1)
+        )
+        for at, role in enumerate(roles)
+    )
+
+
+def _joined(upper: Row, lower: Row, headers: Headers) -> list[str]:
+    """A merged cell's text is in its first column only."""
+    width = max(len(upper.cells), len(lower.cells))
+    cells: list[str] = []
+    span = ""
+    for at in range(width):
+        span, own = tidy(upper.cell(at)) or span, tidy(lower.cell(at))
+        column, alone = headers.column(span), headers.column(own)
+        is_under_question = (
+            column and column.question and not (alone and alone.role in ("student", "name", "ignore"))
+        )
+        cells.append(f"{span} {own}" if own and is_under_question else own or upper.cell(at))
+    return cells
