@@ -1,9 +1,10 @@
-"""Writing CSV in which nobody's text can run as a spreadsheet formula."""
+"""Writing CSV and xlsx in which nobody's text can run as a spreadsheet formula."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 _GUARD = "'"
 _FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@]")
@@ -16,12 +17,35 @@ def csv_bytes(rows: Iterable[Iterable[object]], *, for_editing: bool = False) ->
     """The rows as UTF-8 CSV. `None` is an empty cell.
 
     Excel needs a byte order mark to read other letters than ASCII, but most programs take the mark for
-    part of the first header. So only a file `for_editing`, which must survive Excel, gets one.
+    part of the first header. So only a file `for_editing`, which people open in Excel, gets one.
     """
     out = io.StringIO()
     csv.writer(out).writerows(["" if cell is None else _guarded(str(cell)) for cell in row] for row in rows)
     text = out.getvalue()
     return text.encode("utf-8-sig" if for_editing and not text.isascii() else "utf-8", errors="replace")
+
+
+def xlsx_bytes(title: str, header: Sequence[str], rows: Sequence[Sequence[str | float | None]]) -> bytes:
+    """One sheet with typed cells, so that 007 stays text and 1.5 a number in any locale."""
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
+        sheet = book.add_worksheet(title)
+        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        for number, row in enumerate([header, *rows]):
+            for column, cell in enumerate(row):
+                if isinstance(cell, float):
+                    sheet.write_number(number, column, cell)
+                elif cell:
+                    sheet.write_string(number, column, cell, text if number else bold)
+        for column, cells in enumerate(zip(header, *rows, strict=True)):
+            widest = max(len(str(cell)) for cell in cells)
+            sheet.set_column(column, column, min(max(widest + 2, 8), 40))
+        sheet.freeze_panes(1, 1)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    return data.getvalue()
 
 
 def unguarded(text: str) -> str:

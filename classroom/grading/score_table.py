@@ -1,16 +1,17 @@
-"""scores.csv, written and read back."""
+"""scores.csv, written and read back, and the same table as scores.xlsx."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from ...generator.spreadsheet import csv_bytes
+from ...generator.spreadsheet import csv_bytes, xlsx_bytes
 from ...templates.errors import InputError
 from ..tables import find_table, read_sheets, tidy
 from .results import Results, StudentResult, points_text
 
 SCORES = "scores.csv"
+_WORKBOOK = "scores.xlsx"
 _MOCK = "mock"
 _STRANGER = "not on the roster"
 _WITHOUT_RESPONSES = {"absent", "dropped", "excused", "zero"}
@@ -63,11 +64,15 @@ def score_rows(results: Results) -> list[ScoreRow]:
 
 def write_scores(results: Results, folder: Path) -> None:
     questions = list(results.issued.questions)
-    rows = (
-        [row.student, row.name, row.status, *map(row.points.get, questions), row.total]
+    header = ["student", "name", "status", *questions, "total"]
+    rows = [
+        ([row.student, row.name, row.status], [*map(row.points.get, questions), row.total])
         for row in score_rows(results)
-    )
-    (folder / SCORES).write_bytes(csv_bytes([["student", "name", "status", *questions, "total"], *rows]))
+    ]
+    as_text = [[*who, *points] for who, points in rows]
+    (folder / SCORES).write_bytes(csv_bytes([header, *as_text], for_editing=True))
+    typed = [[*who, *(float(text) if text else None for text in points)] for who, points in rows]
+    (folder / _WORKBOOK).write_bytes(xlsx_bytes("Scores", header, typed))
 
 
 def read_scores(path: Path) -> list[ScoreRow]:
