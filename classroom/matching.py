@@ -32,9 +32,10 @@ class Directory:
         lacks_emails = not any(student.email for student in self._students.values())
         for student in self._students.values():
             if lacks_emails and student.login:
-                self._by_login[_folded(student.login)].add(student.id)
-            self._by_id[_folded(student.id)].add(student.id)
-            for alias in (student.id, student.sis_id, student.canvas_id, student.login, student.email):
+                self._by_login[_folded(without_marker(student.login))].add(student.id)
+            self._by_id[_folded(without_marker(student.id))].add(student.id)
+            aliases = (student.id, student.sis_id, student.canvas_id, student.login, student.email)
+            for alias in map(without_marker, aliases):
                 if _folded(alias):
                     self._by_any[_folded(alias)].add(student.id)
                     self._by_loose[loose_id(alias)].add(student.id)
@@ -57,6 +58,7 @@ class Directory:
     def _fits(self, identifier: str) -> set[str] | None:
         if identifier in self._students:
             return {identifier}
+        identifier = without_marker(identifier)
         folded = _folded(identifier)
         return (
             self._by_id.get(folded)
@@ -73,7 +75,10 @@ class Directory:
 
 def plain_id(identifier: str) -> str:
     """The id without padding, or the marks of a spreadsheet or an LMS. Its case and leading zeros stay."""
-    text = without_marker(identifier)
+    return _without_spreadsheet_marks(without_marker(identifier))
+
+
+def _without_spreadsheet_marks(text: str) -> str:
     marked = _SPREADSHEET_ID.fullmatch(text)
     return "".join(marked.groups("")) if marked else text
 
@@ -83,8 +88,11 @@ def without_marker(identifier: str) -> str:
 
 
 def loose_id(identifier: str) -> str:
-    """What is left of an id whatever a spreadsheet did to it: "01001", "1,001" and "1001.0" give "1001"."""
-    folded = _folded(plain_id(identifier))
+    """What is left of an id whatever a spreadsheet did to it: "01001", "1,001" and "1001.0" give "1001".
+
+    An LMS's marker stays, since review files are tied to this text.
+    """
+    folded = _folded(_without_spreadsheet_marks(tidy(identifier)))
     if grouped := _IN_THOUSANDS.fullmatch(folded):
         return grouped[1].replace(grouped[2], "")
     return (folded.lstrip("0") or "0") if folded.isdigit() else folded
@@ -96,4 +104,4 @@ def is_rounded_id(identifier: str) -> bool:
 
 
 def _folded(identifier: str) -> str:
-    return unicodedata.normalize("NFKC", without_marker(identifier)).casefold()
+    return unicodedata.normalize("NFKC", tidy(identifier)).casefold()

@@ -50,7 +50,10 @@ _IN_CLASS = re.compile(
 )
 # A word like one of these was typed by an instructor who meant it to settle an absence.
 _MEANT = ("dropped", "withdrawn", "excused", "exempt", "zero", "sick", "ill", "medical", "deferred")
-_DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}|[a-z]{3,9}\.? \d\d?, \d{4}", re.IGNORECASE)
+# Spelled out, without separators, or as a spreadsheet's serial number.
+_DATE = re.compile(
+    r"\d{1,4}[-/. ]{1,2}\w{1,9}[-/. ]\d|[a-z]{3,9}\.? \d\d?, \d{4}|20\d{6}\b|[45]\d{4}\b", re.I
+)
 
 
 def without_staff(table: Table, rows: Sequence[Row], id: int, note: Note) -> Sequence[Row]:
@@ -113,7 +116,7 @@ def _worded(
     cells: dict[Row, str], column: int, *, is_enrolment: bool, is_flag: bool
 ) -> tuple[dict[Row, Standing], list[Row]]:
     """The standings in a column of words, and the rows whose word is unknown."""
-    by_text = {text: _standing(text) for text in set(cells.values())}
+    by_text: dict[str, Standing | None] = {text: _standing(text) for text in set(cells.values())}
     if is_flag and any(text.lower() in YES for text in by_text):
         by_text |= {text: "" for text in by_text if text.lower() in YES}
         by_text |= {text: "dropped" for text in by_text if text.lower() in ("no", "n", "false", "0")}
@@ -121,7 +124,7 @@ def _worded(
         by_text |= {text: "dropped" for text in by_text if header_key(text) in _NO_LONGER_ENROLLED}
     _refuse_lone_w(cells, column)
     unknown = [row for row, text in cells.items() if by_text[text] is None]
-    found: dict[Row, Standing] = {row: by_text[text] or "" for row, text in cells.items() if by_text[text]}
+    found: dict[Row, Standing] = {row: standing for row, text in cells.items() if (standing := by_text[text])}
     if not unknown:
         return found, []
     plain: dict[Row, Standing] = {

@@ -22,8 +22,7 @@ def web_sheets(text: str) -> Iterator[tuple[str, Iterator[tuple[int, list[str]]]
     page: Any = fromstring(text.encode(), parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
         raise InputError(f"is a web page that cannot be read to its end; {_SAVE_AGAIN}")
-    tables = [] if page is None else page.xpath("//table[not(.//table)]")
-    if not tables:
+    if page is None or not (tables := page.xpath("//table[not(.//table)]")):
         raise InputError("is a web page with no table, such as a sign-in page; export it again")
     cells = sum(_span(cell, "colspan") * _span(cell, "rowspan") for cell in page.iter("td", "th"))
     check_limit(cells, MAX_CELLS, "cells")

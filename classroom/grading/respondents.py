@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...generator.codes import tidy_code
 from ...generator.students import Student
-from ..matching import AmbiguousStudent, Directory, is_rounded_id, loose_id
+from ..matching import AmbiguousStudent, Directory, is_rounded_id, loose_id, without_marker
 from ..responses.numbering import printed_number
 from ..responses.records import Response
 from ..tables import header_key
@@ -106,13 +106,13 @@ class Respondents:
         if ruling.ignores:
             return None
         problem = ruling.problem
-        if ruling.reading:
+        if reading := without_marker(ruling.reading):
             try:
-                if student := self._directory.find(ruling.reading):
+                if student := self._directory.find(reading):
                     return student
-                if not self._roster or (meanwhile and loose_id(ruling.reading) == loose_id(meanwhile.id)):
-                    return self._admitted(meanwhile or Student(ruling.reading, first.who.name))
-                problem = f"{ruling.reading!r} is not on the roster either"
+                if not self._roster or (meanwhile and loose_id(reading) == loose_id(meanwhile.id)):
+                    return self._admitted(meanwhile or Student(reading, first.who.name))
+                problem = f"{reading!r} is not on the roster either"
             except AmbiguousStudent as error:
                 problem = str(error)
         cause = problem or cause + self._hint(responses)

@@ -26,18 +26,19 @@ def counter_column(table: Table, columns: Columns, headers: Headers, issued: Iss
         return None
     at = table.keys.index("id")
     others = [index for index, column in enumerate(columns) if column == Column("student") and index != at]
-    if not others or headers.is_mapped(table.header.cell(at)) or not could_count_rows(table, at):
+    if headers.is_mapped(table.header.cell(at)) or not could_count_rows(table, at):
         return None
+    names = [index for index, column in enumerate(columns) if column == Column("name")]
     directory = Directory(issued.lock.students.values())
+    by_name = {header_key(student.name): id for id, student in issued.lock.students.items() if student.name}
     agreeing = 0
     for row in table.rows:
-        if student := _found(directory, *map(row.cell, others)):
+        namesake = by_name.get(header_key("".join(map(row.cell, names))))
+        if student := _found(directory, *map(row.cell, others)) or namesake:
             agreeing += 1 if student == _found(directory, row.cell(at)) else -1
-    return (
-        at
-        if agreeing <= 0 and (is_forms_own(table, at) or (agreeing < 0 and _counts_up(table, at)))
-        else None
-    )
+    if is_forms_own(table, at):
+        return at if agreeing < 0 or (others and not agreeing) else None
+    return at if agreeing < 0 and _counts_up(table, at) else None
 
 
 def _found(directory: Directory, *identifiers: str) -> str:
@@ -117,9 +118,9 @@ def _numbers(rows: Sequence[Row], at: int) -> list[float]:
 
 
 def _keeps_to(rows: Sequence[Row], at: int, stated: re.Match[str]) -> bool:
-    """An LMS writes a dash or words such as "Requires grading" where it has no mark."""
+    """An LMS writes a dash or "Requires grading" where it has no mark. A penalty is negative."""
     most = _number(next(filter(None, stated.groups()))) or 0
-    texts = [row.cell(at) for row in rows if any(map(str.isdigit, row.cell(at)))]
+    texts = [row.cell(at).strip().lstrip("-") for row in rows if any(map(str.isdigit, row.cell(at)))]
     marks = [number for number in map(_number, texts) if number is not None and number <= most]
     return bool(marks) and len(marks) >= 0.9 * len(texts)  # A few may have bonus points.
 

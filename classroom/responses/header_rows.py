@@ -6,20 +6,33 @@ from ..export_rows import further_headers, with_header
 from ..tables import Row, Sheet, Table, tidy
 from .headers import Headers
 
+_WHO = ("student", "name", "code")
+
 
 def under_one_header(sheet: Sheet, table: Table, headers: Headers) -> Table:
     if further := further_headers(table):
-        cells = zip_longest(table.header.cells, further[0].cells, fillvalue="")
-        chosen = [
-            upper if headers.column(upper) or not headers.column(lower) else lower for upper, lower in cells
-        ]
-        return with_header(table, chosen, skip=len(further))
+        return with_header(table, _clearest(table.header, further[0], headers), skip=len(further))
     above = [row for row in sheet.rows[:60] if row.line < table.header.line][-1:]
     if above and not _names_questions(table.header, headers) and _names_questions(above[0], headers):
         return with_header(table, _joined(above[0], table.header, headers))
     if table.rows and _names_questions(table.header, headers) and _is_lower_tier(table, headers):
         return with_header(table, _joined(table.header, table.rows[0], headers), skip=1)
     return table
+
+
+def _clearest(tags: Row, labels: Row, headers: Headers) -> list[str]:
+    """A survey heads each column with its own tag, such as Q3, and then with the words that students saw."""
+    cells = list(zip_longest(tags.cells, labels.cells, fillvalue=""))
+    pairs = [(headers.column(tag), headers.column(label)) for tag, label in cells]
+    # If its Q1 asks for the student's id, its Q2 is not the exam's q2.
+    is_shifted = any(
+        tag and label and tag.question and (label.role in _WHO or label.question not in ("", tag.question))
+        for tag, label in pairs
+    )
+    return [
+        label if (by_tag.question and is_shifted if by_tag else by_label) else tag
+        for (tag, label), (by_tag, by_label) in zip(cells, pairs, strict=True)
+    ]
 
 
 def _names_questions(row: Row, headers: Headers) -> bool:
@@ -31,7 +44,7 @@ def _is_lower_tier(table: Table, headers: Headers) -> bool:
     """Whether the first row names no student, and holds words under a question that spans several columns."""
     row, upper = table.rows[0], table.header
     roles = [column and column.role for column in map(headers.column, upper.cells)]
-    if any(tidy(row.cell(at)) for at, role in enumerate(roles) if role in ("student", "name", "code")):
+    if any(tidy(row.cell(at)) for at, role in enumerate(roles) if role in _WHO):
         return False
     return any(
         role == "answer"

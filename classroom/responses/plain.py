@@ -50,16 +50,19 @@ def unrecognized(sheets: Sequence[Sheet], context: Context) -> InputError:
     if table is None:
         widest = max(sheet.rows[:10], key=lambda row: len(row.cells))
         below = tuple(row for row in sheet.rows if row.line > widest.line)
-        table = ResponseTable(Table(widest, tuple(map(header_key, widest.cells)), below), headers)
+        table = _sorted_out(Table(widest, tuple(map(header_key, widest.cells)), below), headers, context)
+        table.check_meaning(context)
     lacking = "the answers to each question" if table.says_who else "the student"
     return table.mapping_error(f"cannot tell which column holds {lacking}", table.strange, context)
 
 
 def _table(sheet: Sheet, headers: Headers, context: Context) -> "ResponseTable | None":
     found = find_table(sheet, headers.known)
-    if found is None:
-        return None
-    table = under_one_header(sheet, found, headers)
+    return found and _sorted_out(under_one_header(sheet, found, headers), headers, context)
+
+
+def _sorted_out(table: Table, headers: Headers, context: Context) -> "ResponseTable":
+    """The table without its row counter, prompts and marks."""
     columns = [headers.column(cell) or headers.by_position(cell) for cell in table.header.cells]
     marks = exports.marks_columns(table, columns, headers)
     counter = exports.counter_column(table, columns, headers, context.issued)

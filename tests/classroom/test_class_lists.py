@@ -81,6 +81,7 @@ def test_staff(read, header, cells, kept):
         ("Withdrawn?", "No|Yes|"),
         ("Dropped", "|dropped|"),
         ("Drop Date", "|10/7/2026|"),
+        ("Date Withdrawn", "|46302|"),
         ("Enrolled", "Y|N|"),
         ("Enrollment Status;Status Note", "Enrolled;|Enrolled;Withdrawn|Enrolled;"),
     ],

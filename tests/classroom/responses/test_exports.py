@@ -88,6 +88,23 @@ def test_a_row_counter_names_nobody_on_an_anonymous_form(course):
     assert sum("there is no student id" in note for note in results.notes) == 3
 
 
+def test_a_row_counter_beside_names_alone_names_nobody(course):
+    assert (
+        totals(course, export(course, "ID|Start time|Name|Q1|Q2", "{n}|9:00|{name}|{q1}|{q2}")) == [None] * 3
+    )
+
+
+def test_small_ids_that_agree_with_the_names_are_ids(course):
+    rows = [[int(p["id"]), "9:00", "x@example.com", p["name"], "1"] for p in course.people]
+    assert None not in totals(course, write(course, [["ID", "Submitted", "Email", "Name", "Q2"], *rows]))
+
+
+def test_a_surveys_own_numbers_are_not_the_exams(course):
+    headers = "StartDate|EndDate|Q1|Q2|Q3\nStart Date|End Date|What is your student ID?|The matrix|The return"
+    with pytest.raises(InputError, match='"The matrix" = "q1"\n"The return" = "q2"'):
+        totals(course, export(course, headers, "9:00|9:10|{id}|{q1}|{q2}"))
+
+
 def test_a_long_export_with_prompts(course):
     rows = [
         [key["student"], f"Question {key['question'][1]}", "Work it out.", key["answer"]]
@@ -122,6 +139,7 @@ def test_the_guess_at_the_student_goes_by_the_roster(course):
         ("id|Q1|Q2|Total", "{id}|3|1.5|4.5"),
         ("id|Q1 points|Q2 points", "{id}|3|2"),
         ("id|Q1 score|Q2 score", "{id}|0|0"),
+        ("Who|Q. 1 /4.00|Q. 2 /2.00", "{email}|-1.00|2.00"),
         ("id|Q1|Q2 /2", "{id}|{q1}|1"),
     ],
 )
