@@ -36,7 +36,7 @@ def xlsx_bytes(title: str, header: Sequence[str], rows: Sequence[Sequence[str | 
         bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
         for number, row in enumerate([header, *rows]):
             for column, cell in enumerate(row):
-                if isinstance(cell, float):
+                if isinstance(cell, int | float):
                     sheet.write_number(number, column, cell)
                 elif cell:
                     sheet.write_string(number, column, cell, text if number else bold)

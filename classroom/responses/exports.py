@@ -143,7 +143,11 @@ def refuse_marks(table: Table, columns: Columns, marks: Sequence[int], headers: 
         if c and (c.role == "answer" or (c.role == "score" and headers.is_marked_by_hand(c.question)))
     }
     if read:
-        marks = [at for at in marks if (column := headers.column(cells[at])) and column.question not in read]
+        marks = [
+            at
+            for at in marks
+            if (column := headers.column_on_paper(cells[at])) and column.question not in read
+        ]
     else:
         named = [at for at, cell in enumerate(cells) if _SAYS_MARKS.search(cell) and re.search(r"\d", cell)]
         marks = marks or [at for at in named if not _TOTAL.fullmatch(header_key(cells[at]))]

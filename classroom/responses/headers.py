@@ -97,6 +97,10 @@ class Headers:
         role = _asked(header_key(_REMARK.sub("", header[:200])))
         return Column(role) if role else None
 
+    def column_on_paper(self, header: str) -> Column | None:
+        """As `column`, where "Question 2" is the paper's numbering and not an LMS's."""
+        return self.column(header) or self._by_position(header)
+
     def is_mapped(self, header: str) -> bool:
         """A mapping of "Q1" does not move the column q1 of an entry sheet."""
         key = header_key(header)
@@ -117,12 +121,12 @@ class Headers:
         named = self.question_id(str(number))
         return len(there | ({named} if named and there else set())) > 1
 
-    def is_withdrawn(self, name: str) -> bool:
+    def is_removed(self, name: str) -> bool:
         """Whether its number is that of a question which has left the exam file."""
         named = self.question_id(str(self.number_in(name)))
         return named is not None and named not in self._issued.questions
 
-    def by_position(self, name: str) -> Column | None:
+    def _by_position(self, name: str) -> Column | None:
         """For "Question 2" where no id is q2, and every paper prints the same question second."""
         name = self._without_answer_to(name)
         number = self.number_in(name)
@@ -138,7 +142,7 @@ class Headers:
         mapped = self._mapped[header_key(text)].question if self.is_mapped(text) else ""
         if named := mapped or self.question_id(text):
             return named
-        column = self.by_position(f"Question {text}" if text.isdecimal() else text)
+        column = self._by_position(f"Question {text}" if text.isdecimal() else text)
         return column.question if column and _NUMBERED.fullmatch(text) else text
 
     def is_marked_by_hand(self, question: str) -> bool:

@@ -22,7 +22,7 @@ from .unclear_numbers import refuse_unclear_numbers
 
 LEFT_BLANK = ("-", "–", "—", "−")
 ILLEGIBLE = "?"
-_NOBODY = "anonymous"  # A form's email when nobody signs in.
+_NOBODY = "anonymous"  # A form's email and name when nobody signs in.
 _NOT_STUDENTS = {"pointspossible", "maxpoints", "maximumpoints", "overallaverage", "groupaverage"}
 _ILLEGIBLE_DOUBT = "it was entered as illegible"
 
@@ -63,7 +63,7 @@ def _table(sheet: Sheet, headers: Headers, context: Context) -> "ResponseTable |
 
 def _sorted_out(table: Table, headers: Headers, context: Context) -> "ResponseTable":
     """The table without its row counter, prompts and marks."""
-    columns = [headers.column(cell) or headers.by_position(cell) for cell in table.header.cells]
+    columns = list(map(headers.column_on_paper, table.header.cells))
     marks = exports.marks_columns(table, columns, headers)
     counter = exports.counter_column(table, columns, headers, context.issued)
     passed_over = {*marks, counter, *exports.prompt_columns(table, columns, headers)}
@@ -113,7 +113,7 @@ class ResponseTable:
             names = [
                 cell
                 for cell, column in zip(table.header.cells, self.columns, strict=True)
-                if column != Column("ignore") or self._headers.is_withdrawn(cell)
+                if column != Column("ignore") or self._headers.is_removed(cell)
             ]
         refuse_unclear_numbers(names, table.header, self._headers, context)
 
@@ -123,7 +123,8 @@ class ResponseTable:
         for row in self.table.rows:
             cells = (without_marker(row.cell(index)) for index in self._identifiers)
             identifiers = tuple(cell for cell in cells if cell and cell.lower() != _NOBODY)
-            who = Respondent(identifiers, tidy(" ".join(map(row.cell, self._names))))
+            name = tidy(" ".join(map(row.cell, self._names)))
+            who = Respondent(identifiers, "" if name.lower() == _NOBODY else name)
             if header_key(" ".join([*identifiers, who.name])) in _NOT_STUDENTS:
                 continue
             common = Response(who, row.place(), code=self._cell(row, Column("code")), mock=mock)

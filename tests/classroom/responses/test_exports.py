@@ -82,7 +82,7 @@ def test_the_clean_files_result(course, headers, row):
 
 
 def test_a_row_counter_names_nobody_on_an_anonymous_form(course):
-    path = export(course, "ID|Start time|Email|Name|Q1|Q2", "{n}|9:00|anonymous||{q1}|{q2}")
+    path = export(course, "ID|Start time|Email|Name|Q1|Q2", "{n}|9:00|anonymous|anonymous|{q1}|{q2}")
     results = classroom.score(course.exam, path)
     assert [student.total for student in results.students] == [None] * 3
     assert sum("there is no student id" in note for note in results.notes) == 3
