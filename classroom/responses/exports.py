@@ -12,7 +12,9 @@ from .headers import STATED_POINTS, Column, Headers, says_answer
 
 Columns = Sequence[Column | None]
 
-_PROSE = re.compile(r"[^\W\d_]{2}\W+[^\W\d_]{2}|[^\x00-\u2dff]{4}")
+_PROSE = re.compile(
+    r"[^\W\d_]{2}\W+[^\W\d_]{2}|.\?|[^\x00-\u2dff]{4}"
+)  # The last is for Chinese and Japanese.
 _TOTAL = re.compile(
     r"(?:total|overall|final|quiz|exam)?(?:total|score|grade|marks?|points|sum|bewertung)(?:outof|of)?\d*(?:pts|points)?"
 )

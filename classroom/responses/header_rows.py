@@ -3,17 +3,21 @@
 from itertools import zip_longest
 
 from ..export_rows import further_headers, with_header
-from ..tables import Row, Sheet, Table, tidy
+from ..tables import MAX_TITLE_ROWS, Row, Sheet, Table, header_key, tidy
 from .headers import Headers
 
 _WHO = ("student", "name", "code")
 
 
 def under_one_header(sheet: Sheet, table: Table, headers: Headers) -> Table:
-    if further := further_headers(table):
-        return with_header(table, _clearest(table.header, further[0], headers), skip=len(further))
-    above = [row for row in sheet.rows[:60] if row.line < table.header.line][-1:]
-    if above and not _names_questions(table.header, headers) and _names_questions(above[0], headers):
+    """`table` is headed by the row that looks most like a header, which may be the upper or the lower."""
+    above = [row for row in sheet.rows[: MAX_TITLE_ROWS + 1] if row.line < table.header.line][-1:]
+    from_above = [Table(row, tuple(map(header_key, row.cells)), (table.header, *table.rows)) for row in above]
+    for upper in (*from_above, table):
+        if further := further_headers(upper):
+            return with_header(upper, _clearest(upper.header, further[0], headers), skip=len(further))
+    is_whole = "question" in table.keys or _names_questions(table.header, headers)
+    if above and not is_whole and _names_questions(above[0], headers):
         return with_header(table, _joined(above[0], table.header, headers))
     if table.rows and _names_questions(table.header, headers) and _is_lower_tier(table, headers):
         return with_header(table, _joined(table.header, table.rows[0], headers), skip=1)

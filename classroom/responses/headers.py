@@ -151,9 +151,11 @@ class Headers:
         return not parts or any(part.kind == "manual" for part in parts)
 
     def _has_id(self, name: str) -> bool:
+        """Whether it starts with a question's id, spelled exactly as in the exam file."""
         name = name.strip()
         return any(
-            name.startswith(id) and not name[len(id) : len(id) + 1].isdigit() for id in self._ids.values()
+            name.startswith(id) and _words(name)[: len(words)] == list(words)
+            for words, id in self._by_words.items()
         )
 
     def _without_answer_to(self, header: str) -> str:
@@ -173,7 +175,11 @@ class Headers:
             *(key for key in self._ids if len(key) > 1 and not key.isdigit()),
         )
         return sum(
-            key in self._mapped or key in _ROLE_OF or key in self._ids or key.startswith(titles)
+            key in self._mapped
+            or key in _ROLE_OF
+            or key in self._ids
+            or key.startswith(titles)
+            or bool(_asked(key))
             for key in keys
         )
 

@@ -63,6 +63,8 @@ def totals(course, path):
         ("Student|Q1||||Q2\n|A stay|A move|B stay|B move|", "{id}|{0}|{1}|{2}|{3}|{q2}"),
         ("|Q1|Q1|Q1|Q1|Q2\nStudent ID|1|2|3|4|Answer", "{id}|{0}|{1}|{2}|{3}|{q2}"),
         ("Midterm|Q1||Q2|\nID|Answer|Points|Answer|Points", "{id}|{q1}|4|{q2}|2"),
+        ("Student ID|Q1|Q2\nStudent ID|The matrix|The return", "{id}|{q1}|{q2}"),
+        ("Student ID|Q1|\nStudent ID|Q1|Q2", "{id}|{q1}|{q2}"),
         ("Student|Q1|Q2\nPoints Possible|4|2", "{id}|{q1}|{q2}"),
         (
             "Username|Question ID 1|Question 1|Answer 1|Auto Score 1|Question 2|Answer 2|Possible Points 2",
