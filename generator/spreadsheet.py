@@ -33,16 +33,16 @@ def xlsx_bytes(title: str, header: Sequence[str], rows: Sequence[Sequence[str | 
     with Workbook(data, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
         sheet = book.add_worksheet(title)
-        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-        for number, row in enumerate([header, *rows]):
-            for column, cell in enumerate(row):
-                if isinstance(cell, int | float):
-                    sheet.write_number(number, column, cell)
-                elif cell:
-                    sheet.write_string(number, column, cell, text if number else bold)
-        for column, cells in enumerate(zip(header, *rows, strict=True)):
-            widest = max(len(str(cell)) for cell in cells)
-            sheet.set_column(column, column, min(max(widest + 2, 8), 40))
+        text = book.add_format({"num_format": "@"})
+        for column, (name, *cells) in enumerate(zip(header, *rows, strict=True)):
+            align = "left" if any(isinstance(cell, str) for cell in cells) else "right"
+            sheet.write_string(0, column, name, book.add_format({"bold": True, "align": align}))
+            sheet.set_column(column, column, min(max(len(str(cell)) for cell in [name, *cells]) + 4, 40))
+            for row, cell in enumerate(cells, 1):
+                if isinstance(cell, str):
+                    sheet.write_string(row, column, cell, text)
+                elif cell is not None:
+                    sheet.write_number(row, column, cell)
         sheet.freeze_panes(1, 1)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     return data.getvalue()

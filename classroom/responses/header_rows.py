@@ -33,10 +33,11 @@ def _clearest(tags: Row, labels: Row, headers: Headers) -> list[str]:
         tag and label and tag.question and (label.role in _WHO or label.question not in ("", tag.question))
         for tag, label in pairs
     )
-    return [
-        label if (by_tag.question and is_shifted if by_tag else by_label) else tag
-        for (tag, label), (by_tag, by_label) in zip(cells, pairs, strict=True)
-    ]
+    chosen: list[str] = []
+    for (tag, label), (by_tag, by_label) in zip(cells, pairs, strict=True):
+        is_doubtful = is_shifted and not headers.is_mapped(tag) and (not by_tag or by_tag.question)
+        chosen.append(label if is_doubtful or (by_label and not by_tag) else tag)
+    return chosen
 
 
 def _names_questions(row: Row, headers: Headers) -> bool:
