@@ -36,7 +36,8 @@ def check_wording(exam: Exam, papers: Sequence[Paper]) -> list[str]:
             if question.void:  # its key decides no mark
                 continue
             faults += (f"{place}: {fault}" for fault in wording_faults(question, variants))
-            if variants and (unstated := list(unstated_conventions(question, variants[-1]))):
+            if names := unstated_conventions(question, variants):
+                unstated = (f'{name} = "{getattr(question.conventions, name)}"' for name in names)
                 notes.append(
                     f"{question.id}: the key follows {' and '.join(unstated)}. Your wording must say the "
                     "same in words; for another rule, set it under conventions."

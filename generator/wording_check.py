@@ -48,19 +48,22 @@ def wording_faults(question: Question, variants: Iterable[Variant] = ()) -> Iter
             yield from _Search(question).faults(list(islice(variants, _SAMPLE)))
 
 
-def unstated_conventions(question: Question, variant: Variant) -> Iterator[str]:
-    """Each convention, with its value, that changes this variant's key but not what is printed.
+def unstated_conventions(question: Question, variants: Sequence[Variant]) -> list[str]:
+    """The conventions that change the key of one of the first few variants, but not what is printed.
 
-    It is no fault, since it is the same for everyone, and the wording may state it in plain words.
+    One that every key follows is no fault, since the wording may state it in plain words.
     """
-    if not _is_own_wording(question):
-        return
-    problem, printed = variant.problem, Printed(variant, question)
+    printed = (Printed(variant, question) for variant in variants[:_MOST_STARTS] if _is_own_wording(question))
+    return sorted({name for one in printed for name in _unstated(question, one)})
+
+
+def _unstated(question: Question, printed: Printed) -> Iterator[str]:
+    conventions = printed.variant.problem.conventions
     for name, kind in hints(Conventions).items():
-        changed = (replace(problem.conventions, **{name: value}) for value in get_args(kind))
-        others = (printed_with(question, problem.params, conventions) for conventions in changed)
+        values = (value for value in get_args(kind) if value != getattr(conventions, name))
+        others = (printed_with(question, printed.params, replace(conventions, **{name: v})) for v in values)
         if name not in NOTATION and any(map(printed.hides, others)):
-            yield f'{name} = "{getattr(problem.conventions, name)}"'
+            yield name
 
 
 def _has_own_template(question: Question) -> bool:
@@ -85,7 +88,8 @@ class _Search:
 
     def faults(self, dealt: Sequence[Variant]) -> Iterator[str]:
         sample = [Draw.of(self._question, self._rng) for _ in range(_SAMPLE)]
-        for number, (start, printed) in enumerate(self._starts(sample)):
+        starts = self._starts(sample)
+        for number, (start, printed) in enumerate(starts):
             self._search_around(start, printed, *(_LATER_EFFORT if number else _FIRST_EFFORT))
             if not _has_own_template(self._question):
                 self._swap_entries(printed, sample)
@@ -93,6 +97,17 @@ class _Search:
         hidden = self._hidden()
         yield from hidden.values()
         yield from (message for name, message in self._rounded.items() if name not in hidden)
+        if _has_own_template(self._question):
+            yield from self._conventions_of_some([printed for _, printed in starts])
+
+    def _conventions_of_some(self, starts: Sequence[Printed]) -> Iterator[str]:
+        """A convention that only some draws bring in may be in no variant that the instructor has seen."""
+        uses = Counter(name for printed in starts for name in _unstated(self._question, printed))
+        for name in (name for name, count in uses.items() if count < len(starts)):
+            yield (
+                f"on some draws the key depends on the convention {name}, which the wording does not state. "
+                f"Word it by << conventions.{name} >>, or pin the values that bring it in with set."
+            )
 
     def _print(self, problem: Problem) -> Printed | None:
         """None if these numbers make no question."""
@@ -141,8 +156,10 @@ class _Search:
     def _search_around(self, start: Draw, printed: Printed, draws: int, prints: int) -> None:
         places = start.places(self._rng)
         for at in places:
-            nearby = _nearest_first(start, start.nearby(at, max(draws // len(places), 4), self._rng))
-            chosen = nearby[: max(prints // len(places), 2)]
+            # The first choices are among the values under `choose`, and each of those is tried.
+            least = _MOST_VALUES_OF_A_CHOICE if at < len(self._question.narrowed) else 2
+            nearby = _nearest_first(start, start.nearby(at, max(draws // len(places), 2 * least), self._rng))
+            chosen = nearby[: max(prints // len(places), least)]
             texts = [self._compare(printed, draw, changed) for draw, changed in chosen]
             if printed.text in texts and not any(printed is first for first, _ in self._pairs):
                 # This choice is not printed, and may change the key at other values.
@@ -156,12 +173,13 @@ class _Search:
         if printed is None or printed.text == start.text:
             return printed and printed.text
         names = {entry[0] for entry in changed}
+        # A problem holds its parameters in the order in which they were drawn.
+        first = next(name for name in vars(draw.problem) if name in names)
         if len(names) > 1:
-            # A problem holds its parameters in the order in which they were drawn.
-            self._change_alone(start, draw, next(name for name in vars(draw.problem) if name in names))
-        elif len(changed) == 1:
-            self._check_rounding(start, changed[0])
-            self._check_rounding(printed, changed[0])
+            self._change_alone(start, draw, first)
+        entry = next(entry for entry in changed if entry[0] == first)
+        self._check_rounding(start, entry)
+        self._check_rounding(printed, entry)
         return printed.text
 
     def _change_alone(self, start: Printed, draw: Draw, name: str) -> None:

@@ -108,6 +108,12 @@ def test_built_in_wording_shows_each_setting_that_is_drawn_under_choose(name):
             "choose.discount = [0.5, 0.75]",
             ["rounded"],
         ),
+        (
+            "move-stay",
+            REWARDS + "<< discount | rounded(2) >>",
+            f"choose.discount = {[0.875 if n == 70 else n / 100 for n in range(50, 86)]}",
+            ["uses 0.875"],
+        ),
         ("move-stay", REWARDS.replace("B.move", "B.move | abs") + DISCOUNT, "", ["rewards.B.move"]),
         (
             "move-stay",
@@ -263,6 +269,16 @@ def test_an_own_template_cannot_fix_a_value_that_was_drawn_at_issue(tmp_path):
     )
     with pytest.raises(InputError, match="value of b,"):
         course.build()
+
+
+def test_a_convention_that_only_some_draws_bring_in_must_be_stated(tmp_path):
+    parameters = A_AND_B + '\nask: str = one_of("error", "loss", doc="ask")'
+    answer = "Fraction(self.a, 1 + (self.ask == 'loss' and self.conventions.squared_loss == 'half'))"
+    (fault,) = faults(tmp_path, own(tmp_path, parameters, answer, "<< a >> << ask >>"))
+    assert "convention squared_loss" in fault
+    assert not faults(
+        tmp_path, own(tmp_path, parameters, answer, "<< a >> << ask >> << conventions.squared_loss >>")
+    )
 
 
 def test_the_verdict_is_the_same_each_time(tmp_path):

@@ -113,5 +113,6 @@ def test_pandoc_agrees():
     )
     for text, block in zip(texts, json.loads(read.stdout)["blocks"], strict=True):
         expected = list(in_pandoc(block))
-        if text in CASES or not any("$" in tex for tex in expected):  # a bare $ in math is an error here
+        # A bare $ in math is an error here, and Pandoc 2 ends displayed math at an escaped one.
+        if text in CASES or not any("$" in tex or tex.endswith("\\") for tex in expected):
             assert formulas(markdown_blocks(text)) == expected, text
