@@ -24,6 +24,7 @@ from .exam_file import load_exam
 from .fairness import broken_rules, describe, negative_cells
 from .papers import Progress, quietly
 from .preview import previews, sample_question
+from .wording_check import wording_faults
 
 MAX_KEY_SHARE = Fraction(1, 20)
 _CONVENTION_SAMPLE = 10
@@ -108,6 +109,8 @@ def audit_question(
         _check_blind_answers(report, sample)
     _check_worths(report)
     _check_variety(report)
+    with located(question.id):
+        report.faults.update(dict.fromkeys(wording_faults(question), count))
     return report
 
 
