@@ -14,9 +14,10 @@ from ..generator.papers import Progress, quietly
 from ..generator.spreadsheet import csv_bytes
 from ..generator.textfile import replace_file
 from ..templates.errors import InputError
+from ..templates.parts import Sheet
 from ..templates.rng import Rng
 from ..templates.rounding import rounded
-from ..templates.variant import Sheet, Variant
+from ..templates.variant import Variant
 from .responses.headers import MOCK_HEADER
 from .tables import find_table, read_sheets
 

@@ -1,22 +1,19 @@
 """`audit`: draw many variants, and report how fair they are."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError, located
 from ..templates.marking import earned, judge, mark
 from ..templates.parts import Place, by_place
-from ..templates.rng import Rng
-from ..templates.values import hints
 from ..templates.variant import Variant
 from ..templates.working import tiny
 from .blind_answers import BlindAnswer, best_blind_answer
-from .dealing import Dealer, fingerprint, solved
+from .dealing import Dealer, fingerprint
 from .document.questions import question_blocks, solution_blocks
 from .document.text import to_text
 from .exam import Question
@@ -24,12 +21,11 @@ from .exam_file import load_exam
 from .fairness import broken_rules, describe, negative_cells
 from .papers import Progress, quietly
 from .preview import previews, sample_question
-from .wording_check import wording_faults
+from .wording_check import unstated_conventions, wording_faults
 
 MAX_KEY_SHARE = Fraction(1, 20)
-_CONVENTION_SAMPLE = 10
 _SLIP_SAMPLE = 10
-_KEPT = 400
+_KEPT_FOR_SEARCHES = 320
 
 
 @dataclass
@@ -92,30 +88,22 @@ def audit_question(
             progress(previews(dealer, count, seed), count, f"Auditing {question.id}")
         ):
             variant = item.variant
-            text = _text(variant, question)
             solution_blocks(variant)
-            report.texts[text] += 1
+            report.texts[to_text(question_blocks(variant, question.wording))] += 1
             report.keys[fingerprint(variant.plain_key)] += 1
             report.exemptions |= variant.problem.exemptions()
             report.faults.update(map(describe, dict.fromkeys(broken_rules(variant, standard))))
             _record_marks(report, variant)
             for measure, value in _difficulty(variant).items():
                 report.difficulty.setdefault(measure, []).append(value)
-            if number < _CONVENTION_SAMPLE:
-                report.faults.update(_unstated_conventions(variant, question, text))
-            if number < _KEPT:
+            if number < _KEPT_FOR_SEARCHES:
                 sample.append(variant)
         _check_follow_through(report, sample[:_SLIP_SAMPLE])
         _check_blind_answers(report, sample)
+        _check_wording(report, sample)
     _check_worths(report)
     _check_variety(report)
-    with located(question.id):
-        report.faults.update(dict.fromkeys(wording_faults(question), count))
     return report
-
-
-def _text(variant: Variant, question: Question) -> str:
-    return to_text(question_blocks(variant, question.wording))
 
 
 def _record_marks(report: Audit, variant: Variant) -> None:
@@ -151,18 +139,11 @@ def _difficulty(variant: Variant) -> dict[str, int]:
     }
 
 
-def _unstated_conventions(variant: Variant, question: Question, text: str) -> Iterator[str]:
-    """A convention is unstated if changing it changes the key but not the question."""
-    problem = variant.problem
-    for name, kind in hints(Conventions).items():
-        for value in () if name in NOTATION else get_args(kind):
-            conventions = replace(problem.conventions, **{name: value})
-            try:
-                other = solved(type(problem)(problem.params, conventions, Rng(), problem.home), question)
-            except InputError:
-                continue  # these numbers make no question under that convention
-            if other.key != variant.key and _text(other, question) == text:
-                yield f"the key depends on the convention {name!r}, which the question does not state"
+def _check_wording(report: Audit, variants: Sequence[Variant]) -> None:
+    faults = list(wording_faults(report.question))
+    for name in unstated_conventions(report.question, variants):
+        faults.append(f"the key depends on the convention {name!r}, which the question does not state")
+    report.faults.update(dict.fromkeys(faults, report.draws))
 
 
 def _check_worths(report: Audit) -> None:

@@ -18,7 +18,7 @@ _KEY = "key.csv"
 def check_wording(exam: Exam, papers: Sequence[Paper]) -> list[str]:
     """Find its faults before anything is recorded as issued, and return notes on it."""
     from .document.questions import question_blocks, solution_blocks
-    from .wording_check import unstated_conventions, wording_faults
+    from .wording_check import is_own_wording, unstated_conventions, wording_faults
 
     faults: list[str] = []
     notes: list[str] = []
@@ -36,7 +36,7 @@ def check_wording(exam: Exam, papers: Sequence[Paper]) -> list[str]:
             if question.void:  # its key decides no mark
                 continue
             faults += (f"{place}: {fault}" for fault in wording_faults(question, variants))
-            if names := unstated_conventions(question, variants):
+            if is_own_wording(question) and (names := unstated_conventions(question, variants)):
                 unstated = (f'{name} = "{getattr(question.conventions, name)}"' for name in names)
                 notes.append(
                     f"{question.id}: the key follows {' and '.join(unstated)}. Your wording must say the "

@@ -43,7 +43,7 @@ def wording_faults(question: Question, variants: Iterable[Variant] = ()) -> Iter
     `variants` are some that were dealt. The search makes draws of its own, the same for any seed and class.
     Built-in wording is passed over, since the tests make this search on all of it.
     """
-    if _is_own_wording(question):
+    if is_own_wording(question):
         with blaming_author(question.template):
             yield from _Search(question).faults(list(islice(variants, _SAMPLE)))
 
@@ -53,7 +53,7 @@ def unstated_conventions(question: Question, variants: Sequence[Variant]) -> lis
 
     One that every key follows is no fault, since the wording may state it in plain words.
     """
-    printed = (Printed(variant, question) for variant in variants[:_MOST_STARTS] if _is_own_wording(question))
+    printed = (Printed(variant, question) for variant in variants[:_MOST_STARTS])
     return sorted({name for one in printed for name in _unstated(question, one)})
 
 
@@ -70,7 +70,7 @@ def _has_own_template(question: Question) -> bool:
     return question.template.__module__.startswith(OWN_MODULE_PREFIX)
 
 
-def _is_own_wording(question: Question) -> bool:
+def is_own_wording(question: Question) -> bool:
     return question.wording is not None or _has_own_template(question)
 
 
