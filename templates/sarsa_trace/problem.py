@@ -127,6 +127,10 @@ class SarsaTrace(TableProblem):
         return self._traces(**changes).answers
 
     @property
+    def traced(self) -> dict[str, list[Update]]:
+        return super().traced | ({"q_learning": self.solution.steps.q_learning} if self.compare else {})
+
+    @property
     def transitions(self) -> Table:
         table = log_table(_transitions(self.log), self.conventions)
         rows = [

@@ -1,7 +1,7 @@
-"""Drawing logs on which each known mistake costs much, and always the same.
+"""Searching for logs on which each known mistake costs much, and always the same.
 
-Random walks almost never agree on what every mistake earns. So a search first finds patterns of states,
-actions and signs that do agree. A draw renames the states and actions of one, and gives it its own numbers.
+Random walks almost never agree on what every mistake earns. This finds patterns of states, actions and
+signs that do agree. It depends on the question alone, so every seed and every later build gets the same ones.
 """
 
 from collections import Counter, defaultdict
@@ -12,127 +12,97 @@ from itertools import product
 from ..rng import Rng
 from .sketches import Move, Pair, Setting, Sketch, Values
 
-_WIDTH = 60
-"""How many logs the search keeps at each length."""
-_ALIKE = 4
+_BUDGET = 720
+"""How many unfinished logs the search keeps, shared evenly among their lengths."""
+_ALIKE = 7
 """How many of them may have their losses and fresh rows in the same places."""
-_FOLLOWING_TRIED = 6
-_LAYOUTS = 4
+_DRAWN_TABLES = 60
+_MOST_NEW_PAIRS = 6
+"""How many pairs are tried next in an own table, where no two are alike."""
+_LAYOUTS = 3
 """Neighbours should not find their negative answers in the same rows, so this many layouts are wanted."""
-_TRIES = 60
-
-
-def draw_sketch(rng: Rng, setting: Setting) -> Sketch:
-    """A log with the searched profile or, where pinned numbers allow none, the nearest that was tried."""
-    profile, patterns = _patterns(_with_typical_numbers(setting))
-    tried: list[tuple[int, Sketch]] = []
-    for _ in range(_TRIES):
-        pattern = rng.choice(patterns)
-        sketch = _renumbered(rng, setting, pattern)
-        own = sketch.profile()
-        misses = sum([abs(own[name] - profile[name]) for name in own.keys() | profile.keys()])
-        misses += max(0, sketch.faults() - pattern.faults()) + _has_long_decimals(sketch)
-        if not misses:
-            return sketch
-        tried.append((misses, sketch))
-    return min(tried, key=lambda found: found[0])[1]
-
-
-def _with_typical_numbers(setting: Setting) -> Setting:
-    """So that one search serves every ordinary α and γ."""
-    sizes = setting.step_sizes
-    return setting._replace(
-        discount=0.8 if 0 < setting.discount < 1 else setting.discount,
-        step_sizes=(0.6,) * len(sizes) if 0 < sizes[0] == sizes[1] < 1 else sizes,
-    )
-
-
-def _renumbered(rng: Rng, setting: Setting, pattern: Sketch) -> Sketch:
-    """The pattern with new sizes for its rewards and its drawn table. Their signs stay."""
-    start = setting.start or tuple(
-        tuple(_starting_size(rng, setting) * (1 if value > 0 else -1) for value in row)
-        for row in pattern.start
-    )
-    sketch, sizes = Sketch.starting(setting, start), dict[Pair, int]()
-    for pair, reward, following, ends in pattern.moves:
-        size = sizes.setdefault(pair, setting.unit * rng.integer(1, 9))
-        sketch = sketch.after(Move(pair, size if reward > 0 else -size, following, ends))
-    return sketch
-
-
-def _starting_size(rng: Rng, setting: Setting) -> int:
-    return 10 * setting.unit * rng.integer(1, 3)
-
-
-def _has_long_decimals(sketch: Sketch) -> bool:
-    """As with a pinned α of 0.25, where only some rewards keep the key short. 1/(1+n) may give fractions."""
-    first, second, *_ = sketch.setting.step_sizes
-    values = [update.value for updates in sketch.updates for update in updates]
-    return first == second and any(abs(value - round(value, 3)) > 1e-9 for value in values)
+TABLE_SIZES = (10, 20, 30)
+"""Of a drawn table's entries. Tens times γ stay whole."""
 
 
 @lru_cache(maxsize=64)
-def _patterns(setting: Setting) -> tuple[Counter[str], list[Sketch]]:
+def find_patterns(setting: Setting) -> tuple[Counter[str], list[Sketch]]:
     """The best profile that varied logs share, with those logs. A beam search grows them row by row."""
     rng = Rng("patterns")
     beam = [Sketch.starting(setting, start) for start in _starts(rng, setting)]
     for position in range(1, setting.length + 1):
         grown = [sketch.after(move) for sketch in beam for move in _moves(rng, sketch)]
-        grown.sort(key=lambda sketch: (sketch.faults(), -_promise(sketch) - rng.uniform()))
-        beam = grown if position == setting.length else _varied(grown)
+        faults = [sketch.faults() for sketch in grown]
+        fewest = min(faults)
+        beam = [sketch for sketch, count in zip(grown, faults, strict=True) if count == fewest]
+        beam.sort(key=lambda sketch: -_promise(sketch) - rng.uniform())
+        if position < setting.length:
+            beam = _varied(beam)
     best = max(map(_merit, beam))
     groups = defaultdict[Hashable, list[Sketch]](list)
-    for sketch in [sketch for sketch in beam if _merit(sketch) == best][: 4 * _WIDTH]:
+    for sketch in [sketch for sketch in beam if _merit(sketch) == best][: _BUDGET // 2]:
         groups[frozenset(sketch.profile().items())].append(sketch)
-
-    def worth_having(group: list[Sketch]) -> int:
-        lost = sum(cells for name, cells in group[0].profile().items() if name in setting.mistakes)
-        return lost + 2 * min(_LAYOUTS, len(set(map(_layout, group))))
-
-    group = max(groups.values(), key=worth_having)
+    ranked = sorted(groups.values(), key=_appeal, reverse=True)
+    group: list[Sketch] = []
+    for candidates in ranked:
+        if group and _appeal(candidates) <= _appeal(group):
+            break
+        if steady := [sketch for sketch in candidates if sketch.is_steady()]:
+            group = max(group or steady, steady, key=_appeal)
+    group = group or ranked[0]
     return group[0].profile(), group
+
+
+def _appeal(group: Sequence[Sketch]) -> tuple[int, int]:
+    """Logs of one profile are the better, the more cells their mistakes lose and the more they vary."""
+    lost = sum(cells for name, cells in group[0].profile().items() if name != "negative")
+    layouts = len(set(map(_layout, group)))
+    return min(layouts, _LAYOUTS), lost + min(layouts, 2 * _LAYOUTS)
 
 
 def _starts(rng: Rng, setting: Setting) -> Iterator[Values]:
     if setting.start:
         yield setting.start
         return
-    for _ in range(_WIDTH // 2):
+    for _ in range(_DRAWN_TABLES):
         yield tuple(
-            tuple(_starting_size(rng, setting) * rng.choice((-1, 1, 1)) for _ in range(setting.actions))
+            tuple(
+                setting.unit * rng.choice(TABLE_SIZES) * rng.choice((-1, 1, 1))
+                for _ in range(setting.actions)
+            )
             for _ in range(setting.states)
         )
 
 
 def _moves(rng: Rng, sketch: Sketch) -> Iterator[Move]:
-    """Ways to go on. A pair always pays one reward, and one episode ends, before the last row if it can."""
+    """Ways to go on. One episode ends, before the last row if it can. Otherwise a pair pays one reward."""
     setting, moves = sketch.setting, sketch.moves
-    pairs = list(product(range(setting.states), range(setting.actions)))
     endings = [False]
     if setting.episodic and moves and not any(move.ends for move in moves):
         endings = [True] if len(moves) >= setting.length - 2 else [False, True]
-    here = [moves[-1].following] if moves else pairs[:1] if can_rename(setting) else pairs
-    for pair in here:
-        # Typical sizes, each a little different so that no two entries tie.
-        size = setting.unit * (4 + pairs.index(pair) / len(pairs))
-        rewards = [move.reward for move in moves if move.pair == pair][:1] or [size, -1.5 * size]
-        tried = (
-            pairs
-            if len(pairs) <= _FOLLOWING_TRIED
-            else _some_of(rng, pairs, [pair, *(m.pair for m in moves)])
-        )
-        for reward, following, ends in product(rewards, tried, endings):
-            yield Move(pair, reward, following, ends)
+    for pair in [moves[-1].following] if moves else _next_pairs(rng, setting, []):
+        used = [*(move.pair for move in moves), pair]
+        followers = _next_pairs(rng, setting, used)
+        if len(used) == setting.length and "sarsa" not in setting.rules:
+            followers = list(dict(followers).items())  # the last next action is not printed
+        # A typical size, different in each row so that no two entries tie.
+        size = setting.unit * (4 + len(moves) / setting.length)
+        for ends in endings:
+            paid = [move.reward for move in moves if (move.pair, move.ends) == (pair, ends)]
+            for reward, following in product(paid[:1] or [size, -1.5 * size], followers):
+                yield Move(pair, reward, following, ends)
 
 
-def _some_of(rng: Rng, pairs: Sequence[Pair], used: Sequence[Pair]) -> list[Pair]:
-    """With many actions, a few pairs. Half are used ones, since rows must build on each other."""
-    return sorted({rng.choice(options) for options in (pairs, used) * (_FOLLOWING_TRIED // 2 + 1)})
-
-
-def can_rename(setting: Setting) -> bool:
-    """Whether states and actions are interchangeable, as they are not in the instructor's own table."""
-    return not any(map(any, setting.start or ()))
+def _next_pairs(rng: Rng, setting: Setting, used: Sequence[Pair]) -> list[Pair]:
+    """Of the pairs that differ only in their names, just the first."""
+    if not setting.can_rename:
+        pairs = list(product(range(setting.states), range(setting.actions)))
+        return list(dict.fromkeys([*used, *rng.sample(pairs, min(len(pairs), _MOST_NEW_PAIRS))]))
+    pairs: list[Pair] = []
+    for state in range(min(setting.states, len(dict(used)) + 1)):
+        taken = {action for where, action in used if where == state or setting.compares_actions}
+        pairs += [(state, action) for action in range(min(setting.actions, len(taken) + 1))]
+    return pairs
 
 
 def _covered(sketch: Sketch) -> int:
@@ -143,15 +113,15 @@ def _covered(sketch: Sketch) -> int:
 
 
 def _oddities(sketch: Sketch) -> int:
-    """Losses beyond half of the rows and stays beyond a third, which would make the log look contrived."""
-    length, moves = sketch.setting.length, sketch.moves
+    """Losses and stays beyond what chance would give, which would make the log look contrived."""
+    setting, moves = sketch.setting, sketch.moves
     losses = sum([move.reward < 0 for move in moves])
-    stays = sum([move.pair[0] == move.following[0] for move in moves])
-    return max(0, losses - (length + 1) // 2) + max(0, stays - length // 3)
+    stays = sum([move.pair[0] == move.following[0] and not move.ends for move in moves])
+    return max(0, losses - 2 * setting.length // 3) + max(0, stays - setting.length // setting.states)
 
 
 def _merit(sketch: Sketch) -> tuple[int, ...]:
-    return -sketch.faults(), len(sketch.shown), _covered(sketch), -_oddities(sketch)
+    return len(sketch.shown), _covered(sketch), -_oddities(sketch)
 
 
 def _promise(sketch: Sketch) -> int:
@@ -171,6 +141,6 @@ def _varied(ranked: Sequence[Sketch]) -> list[Sketch]:
         kinds[kind := (_layout(sketch), sketch.fresh, _covered(sketch))] += 1
         if kinds[kind] <= _ALIKE:
             kept.append(sketch)
-            if len(kept) == _WIDTH:
+            if len(kept) == _BUDGET // sketch.setting.length:
                 break
     return kept

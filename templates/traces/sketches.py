@@ -5,6 +5,8 @@ A sketch only steers the draw. The generator still vets every variant with the r
 """
 
 from collections import Counter
+from itertools import chain
+from math import fsum
 from typing import Literal, NamedTuple
 
 Rule = Literal["q-learning", "sarsa"]
@@ -16,6 +18,9 @@ Values = tuple[tuple[float, ...], ...]
 _CLEAR = 0.02
 """A smaller difference could pass as rounding."""
 _MOST_PLACES = 3
+_CHANGE_THE_BEST = frozenset(
+    {"overwriting", "discount-dropped", "sarsa-target", "max-target", "max-at-current-state"}
+)
 
 
 class Setting(NamedTuple):
@@ -30,11 +35,21 @@ class Setting(NamedTuple):
     ask: str
     start: Values | None
     """None if the starting table is drawn too."""
-    unit: int
-    """Drawn rewards are multiples of this, 1 or 10."""
     discount: float
     step_sizes: tuple[float, ...]
     """α for an entry's first update, its second, and so on."""
+    unit: int = 1
+    """Drawn rewards are multiples of this, 1 or 10."""
+
+    @property
+    def can_rename(self) -> bool:
+        """Whether states and actions are interchangeable, as they are not in the instructor's own table."""
+        return not any(map(any, self.start or ()))
+
+    @property
+    def compares_actions(self) -> bool:
+        """Whether it matters which actions of different states share a name, as in a policy or Q(s′, a)."""
+        return "sarsa" in self.rules or self.ask != "updates"
 
 
 class Move(NamedTuple):
@@ -60,9 +75,15 @@ class _Update(NamedTuple):
     reads: tuple[int, ...]
     """The earlier rows whose results it uses."""
     shown: frozenset[str]
+    copies_reward: bool
 
 
 _Table = tuple[tuple[_Entry, ...], ...]
+
+
+def _places(value: float) -> int:
+    """Its decimal places: −1 for a multiple of 10, and so on."""
+    return next((n for n in range(-2, _MOST_PLACES) if round(value, n) == value), _MOST_PLACES)
 
 
 class Sketch(NamedTuple):
@@ -75,35 +96,43 @@ class Sketch(NamedTuple):
     moves: tuple[Move, ...] = ()
     fresh: int = 0
     """How many updates need no earlier row."""
+    copies: int = 0
+    """How many updates are right for someone who only copies the rewards."""
     flaws: int = 0
     """How many updates have too many decimals, change too little, or have an unsteady sign."""
     shows: int = 0
+    """How often any mistake shows."""
     shown: frozenset[str] = frozenset()
+    """The mistakes that show somewhere."""
 
     @classmethod
     def starting(cls, setting: Setting, start: Values) -> "Sketch":
-        places = -1 if setting.unit == 1 else -2
-        table = tuple(tuple(_Entry(value, places, value) for value in row) for row in start)
+        table = tuple(tuple(_Entry(value, _places(value), value) for value in row) for row in start)
         return cls(setting, start, (table,) * len(setting.rules), ((),) * len(setting.rules))
 
-    def after(self, move: Move) -> "Sketch":
-        setting, start, _, _, moves, fresh, flaws, shows, shown = self
+    def after(self, move: Move, mistake: str = "") -> "Sketch":
+        """One row longer. A `mistake` is one of those that can change which entry is the best."""
+        setting, start, _, _, moves, fresh, copies, flaws, shows, shown = self
         state, action = move.pair
         tables: list[_Table] = []
         updates: list[tuple[_Update, ...]] = []
         for rule, table, earlier in zip(setting.rules, self.tables, self.updates, strict=True):
-            entry, update = self._update(rule, table, move)
+            entry, update = self._update(rule, table, move, mistake)
             row = table[state]
             tables.append((*table[:state], (*row[:action], entry, *row[action + 1 :]), *table[state + 1 :]))
             updates.append((*earlier, update))
             fresh += not update.reads
-            flaws += entry.places > _MOST_PLACES or abs(entry.value - row[action].value) < _CLEAR
-            # From 0, an entry that lacks its reward's sign gets it back under some mistakes but not others.
+            copies += update.copies_reward
+            flaws += entry.places > _MOST_PLACES
+            flaws += abs(entry.value) < _CLEAR or abs(entry.value - row[action].value) < _CLEAR
+            # From 0, each entry keeps its reward's sign, so that the pattern fixes the signs of the key.
             flaws += not start[state][action] and entry.value * move.reward <= 0
             shows, shown = shows + len(update.shown), shown | update.shown
-        return Sketch(setting, start, (*tables,), (*updates,), (*moves, move), fresh, flaws, shows, shown)
+        return Sketch(
+            setting, start, (*tables,), (*updates,), (*moves, move), fresh, copies, flaws, shows, shown
+        )
 
-    def _update(self, rule: Rule, table: _Table, move: Move) -> tuple[_Entry, _Update]:
+    def _update(self, rule: Rule, table: _Table, move: Move, mistake: str) -> tuple[_Entry, _Update]:
         setting, position = self.setting, len(self.moves)
         (state, action), reward, (next_state, next_action), ends = move
         old, ahead = table[state][action], table[next_state]
@@ -120,7 +149,7 @@ class Sketch(NamedTuple):
                 "stale-table": starting[next_action],
                 "max-target": best.value,
                 "same-action": ahead[action].value,
-                "averaged-target": sum([entry.value for entry in ahead]) / len(ahead),
+                "averaged-target": fsum([entry.value for entry in ahead]) / len(ahead),
             }
         else:
             tried = [entry.value for entry in ahead if entry.rows or entry.value]
@@ -131,12 +160,14 @@ class Sketch(NamedTuple):
                 "tried-actions-only": max(tried) if tried else 0,
             }
         alpha, discount = setting.step_sizes[len(old.rows)], setting.discount
-        target = reward + discount * future
+        target = reward + (1 if mistake == "discount-dropped" else discount) * misread.get(mistake, future)
         shown = [name for name, value in misread.items() if alpha * discount * abs(value - future) > _CLEAR]
         if alpha * (1 - discount) * abs(future) > _CLEAR:
             shown.append("discount-dropped")
         if (1 - alpha) * abs(target - old.target) > _CLEAR:
             shown.append("overwriting")
+        if abs((1 - 2 * alpha) * (target - old.value)) > _CLEAR:
+            shown.append("swapped-alpha")
         if reward < 0:
             shown.append("sign-slip")
 
@@ -146,20 +177,33 @@ class Sketch(NamedTuple):
             places, reads = max(places, read.places + 1), read.rows[-1:]
         if alpha < 1:
             places, reads = max(places, old.places) + 1, reads + old.rows[-1:]
-        value = old.value + alpha * (target - old.value)
+        value = target if mistake == "overwriting" else old.value + alpha * (target - old.value)
+        copies = not future and (alpha == 1 or (bool(old.rows) and self.moves[old.rows[-1]].reward == reward))
         entry = _Entry(value, places, target, (*old.rows, position))
-        return entry, _Update(value, reads, setting.mistakes.intersection(shown))
+        return entry, _Update(value, reads, setting.mistakes.intersection(shown), copies)
 
     def faults(self) -> int:
         """How often it falls short of a fair question, as far as it has got."""
         setting = self.setting
-        # With α = 1 from 0, a row that needs no earlier one only copies its reward.
-        copies = setting.step_sizes[0] == 1 and setting.start is not None
-        allowed = len(setting.rules) * setting.length // (4 if copies else 3)
-        faults = self.flaws + max(0, self.fresh - allowed)
+        rows = len(setting.rules) * setting.length
+        faults = self.flaws + max(0, self.fresh - rows // 3) + max(0, self.copies - rows // 4)
         if setting.ask != "updates" and len(self.moves) == setting.length:
             faults += len({row.index(max(row)) for row in self.tables[0]}) == 1  # one greedy action for all
         return faults
+
+    def is_steady(self) -> bool:
+        """Whether each mistake shows on the same rows in its own table as in the right one.
+
+        It may not, where the mistake changes which entry of a state is the best.
+        """
+        for mistake in self.shown & _CHANGE_THE_BEST:
+            own = Sketch.starting(self.setting, self.start)
+            for move in self.moves:
+                own = own.after(move, mistake)
+            for right, wrong in zip(chain(*self.updates), chain(*own.updates), strict=True):
+                if (mistake in right.shown) != (mistake in wrong.shown):
+                    return False
+        return True
 
     def profile(self) -> Counter[str]:
         """How many cells each mistake loses, and how many cells are negative."""

@@ -6,18 +6,15 @@ from typing import Any, Literal, NamedTuple
 
 from ...solvers.carry import exact
 from ...solvers.epsilon_greedy import greedy_actions
-from ...solvers.q_learning import Future, Trace, Transition, best_next, learn_q
+from ...solvers.q_learning import Future, Trace, Transition, Update, best_next, learn_q
 from .. import Answers, Carry, Part, Rng, Solution, mistake, option
 from ..logs import run_together, step_labels
 from ..names import check_actions
 from .logged import LogProblem
-from .patterns import can_rename, draw_sketch
+from .numbering import draw_sketch
 from .sketches import Rule, Setting
 from .updates import PAST_TERMINAL, STALE_TABLE
 from .walks import STATES, Log
-
-_LONGEST_IN_UNITS = 8
-"""Longer logs pay in tens, which leaves room for one more decimal place."""
 
 
 class Walk(NamedTuple):
@@ -50,42 +47,41 @@ class TableProblem(LogProblem):
         check_actions(self.actions)
         setting = self._setting()
         sketch = draw_sketch(self.rng, setting)
-        states, actions = STATES[: setting.states], self.actions
-        if can_rename(setting):
-            states, actions = self.rng.shuffled(states), self.rng.shuffled(actions)
+        states, actions = STATES[: setting.states], [self.actions] * setting.states
+        if setting.can_rename:
+            states, shared = self.rng.shuffled(states), self.rng.shuffled(self.actions)
+            actions = [shared if setting.compares_actions else self.rng.shuffled(shared) for _ in states]
         log = tuple(
-            Transition(
-                states[s], actions[a], Fraction(reward), self.terminal[0] if ends else states[following]
-            )
-            for (s, a), reward, (following, _), ends in sketch.moves
+            Transition(states[s], actions[s][a], Fraction(r), self.terminal[0] if ends else states[following])
+            for (s, a), r, (following, _), ends in sketch.moves
         )
         initial = {
-            state: {a: Fraction(sketch.start[states.index(state)][actions.index(a)]) for a in self.actions}
-            for state in sorted(states)
+            state: {action: Fraction(values[names.index(action)]) for action in self.actions}
+            for state, names, values in sorted(zip(states, actions, sketch.start, strict=True))
         }
-        return Walk(log, actions[sketch.moves[-1].following[1]], initial)
+        last_state, last_action = sketch.moves[-1].following
+        return Walk(log, actions[last_state][last_action], initial)
 
     def _setting(self) -> Setting:
         is_drawn = self.start == "given" and "initial" not in self.pinned
         own = self.pinned.get("initial", {})
-        # With a third state, a table would keep entries that take no work, and full steps from 0 would copy
-        # the reward twice.
-        too_few_rows = self.ask != "updates" and self.length <= len(STATES) * len(self.actions)
-        copies = self.first_step_is_full and not is_drawn and not own
-        states = STATES[:2] if too_few_rows or copies else STATES
+        # With a third state, a short log would leave entries of the table that take no work, and full steps
+        # from 0 would copy the reward twice.
+        too_few_rows = self.ask != "updates" and 2 * self.length < 3 * len(STATES) * len(self.actions)
+        copies = self.first_step_is_full and not is_drawn
+        states = STATES[:2] if (too_few_rows or copies) and not own else STATES
         start = tuple(tuple(float(own.get(s, {}).get(a, 0)) for a in self.actions) for s in states)
         size = self.step_size
+        absent = ["tried-actions-only"] if own or self.first_step_is_full else []
         return Setting(
             self.length,
             len(states),
             len(self.actions),
             bool(self.terminal),
             self.rules,
-            frozenset(self.mistakes)
-            - ({"tried-actions-only"} if own or self.first_step_is_full else set[str]()),
+            frozenset(self.mistakes).difference(absent),
             self.ask,
             None if is_drawn else start,
-            1 if self.length <= _LONGEST_IN_UNITS else 10,
             float(self.discount),
             tuple(float(size(n) if callable(size) else size) for n in range(self.length)),
         )
@@ -141,6 +137,11 @@ class TableProblem(LogProblem):
         trace = self.learn(carry)
         return Solution(self.answers_from(trace), trace)
 
+    @property
+    def traced(self) -> dict[str, list[Update]]:
+        """The updates behind each part that asks for one entry per step."""
+        return {} if self.ask == "table" else {"updates": self.solution.steps.updates}
+
     @mistake(STALE_TABLE)
     def stale_table(self) -> Answers:
         return self.answers_with(frozen_targets=True)
@@ -152,8 +153,7 @@ class TableProblem(LogProblem):
 
     @mistake("These are the entries before each update. The question asks for them after it.")
     def wrong_entry(self) -> Answers | None:
-        before = [update.old for update in self.solution.steps.updates]
-        return None if self.ask == "table" else {"updates": before}
+        return {name: [update.old for update in updates] for name, updates in self.traced.items()} or None
 
     @mistake(PAST_TERMINAL)
     def past_terminal(self) -> Answers | None:
