@@ -62,7 +62,7 @@ def reinforce(
     """θ ← θ + α · Σ weight · score, in one step, averaged over the episodes.
 
     `policy` is π where it is already known. Otherwise each visited state's softmax is carried first.
-    Then come each episode's returns (last first), the gradient, and the new θ.
+    Then come each episode's returns (last first), each step's weight, the gradient, and the new θ.
     """
     if not episodes:
         raise SolverError("there is no episode to learn from")
@@ -71,7 +71,11 @@ def reinforce(
     returns = episode_returns(episodes, discount, carry)
     scores = [
         [
-            Score(row, _weight(weighting, to_go, t, discount, baseline), score(policy[row.state], row.action))
+            Score(
+                row,
+                carry(_weight(weighting, to_go, t, discount, baseline)),
+                score(policy[row.state], row.action),
+            )
             for t, row in enumerate(episode)
         ]
         for episode, to_go in zip(episodes, returns, strict=True)

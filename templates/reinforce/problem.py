@@ -34,6 +34,7 @@ from .episodes import check_whole_episodes, draw_episode
 
 Logit = Annotated[Fraction, Between(-5, 5)]
 MAX_ACTIONS = 6
+_PRINTED_PLACES = range(4, 8)
 
 
 class Reinforce(Problem):
@@ -71,13 +72,16 @@ class Reinforce(Problem):
         if self.given != "logits":
             return {}
         states, actions = self._names()
-        tenths = {state: rng.sample(range(-5, 16), len(actions)) for state in states}
+        # From 0.8 up, a step seldom makes a logit negative, which keeps the signs even.
+        tenths = {state: rng.sample(range(8, 29), len(actions)) for state in states}
         return {s: {a: Fraction(n, 10) for a, n in zip(actions, tenths[s], strict=True)} for s in states}
 
     @drawn
     def log(self, rng: Rng) -> Annotated[tuple[Transition, ...], Between(1, 12)]:
         """Rows [state, action, reward, next state]. The gradients of several episodes are averaged."""
-        return draw_episode(rng, self.states, self.actions, self.terminal[0]) if self.actions else ()
+        if not self.actions:
+            return ()
+        return draw_episode(rng, self.states, self.actions, self.terminal[0], self.discount, self.baseline)
 
     def _names(self) -> tuple[list[str], list[str]]:
         """The states and actions to draw a policy for."""
@@ -160,14 +164,29 @@ class Reinforce(Problem):
         gradient = matrix("gradient", r"The gradient \(g(s, a)\)", 5)
         return [returns, gradient, matrix("changes", "The change in each logit, new minus old", 1)]
 
-    @cached_property
-    def softmaxes(self) -> dict[str, Softmax]:
-        return {state: softmax_temperature(row, ONE) for state, row in self.logits.items()}
+    def _softmaxes(self, carry: Carry) -> dict[str, Softmax]:
+        return {state: softmax_temperature(row, ONE, carry) for state, row in self.logits.items()}
 
-    def _policy(self, carry: Carry) -> QTable:
-        return self.probabilities or {
-            state: softmax_temperature(row, ONE, carry).probabilities for state, row in self.logits.items()
-        }
+    def _policy(self, softmaxes: Mapping[str, Softmax]) -> QTable:
+        return self.probabilities or {state: softmax.probabilities for state, softmax in softmaxes.items()}
+
+    @property
+    def printed_work(self) -> tuple[dict[str, Softmax], PolicyGradient]:
+        """The step as solution.md prints it. It goes on from the rounded softmax, so that every line adds up.
+
+        The softmax keeps as few decimal places as give the key's own rounded numbers.
+        """
+
+        def cells(step: PolicyGradient) -> list[Fraction]:
+            rows = self._rows(step.policy) + self._rows(step.theta)
+            return [rounded(cell, self.decimals()) for row in rows for cell in row]
+
+        def work(places: int) -> tuple[dict[str, Softmax], PolicyGradient]:
+            softmaxes = self._softmaxes(partial(rounded, decimals=places))
+            return softmaxes, self._step(policy=self._policy(softmaxes))
+
+        key = cells(self.solution.steps)
+        return work(next((n for n in _PRINTED_PLACES if cells(work(n)[1]) == key), _PRINTED_PLACES[-1]))
 
     def _step(self, carry: Carry = exact, **changes: Any) -> PolicyGradient:
         """The step, with any of the solver's inputs changed as a mistake would change them."""
@@ -191,7 +210,7 @@ class Reinforce(Problem):
         return {"returns": [step.returns[e][t] for e, t in self.asked_returns.values()]} | self._update(step)
 
     def solve(self, carry: Carry) -> Solution:
-        step = self._step(carry, policy=self._policy(carry))
+        step = self._step(carry, policy=self._policy(self._softmaxes(carry)))
         return Solution(self._answers(step), step)
 
     def decimals(self) -> int:
@@ -207,9 +226,10 @@ class Reinforce(Problem):
     def other_honest_answers(self, decimals: int) -> Iterator[Answers]:
         """With the exponentials rounded, the probabilities rounded, or both."""
         habits = product((exact, partial(rounded, decimals=decimals)), repeat=2)
+        softmaxes = self._softmaxes(exact)
         for at_exponential, at_probability in habits if self.logits else ():
             policy = {}
-            for state, softmax in self.softmaxes.items():
+            for state, softmax in softmaxes.items():
                 weights = {action: at_exponential(weight) for action, weight in softmax.weights.items()}
                 policy[state] = {a: at_probability(w / sum(weights.values())) for a, w in weights.items()}
             yield self._update(self._step(policy=policy))

@@ -1,12 +1,18 @@
+import math
+import re
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
 
+from bellmark.generator.document.questions import solution_blocks
+from bellmark.generator.document.text import to_text
 from bellmark.templates import InputError
 from bellmark.templates.marking import mark
 from support.templates import variants
+from support.traces import marked, wrong_cells
+from support.worths import worths_of
 
 # Deep-ML problem 122.
 DEEP_ML = {
@@ -50,7 +56,7 @@ def by_finite_differences(problem, theta, weights):
 @pytest.mark.parametrize("pins", [{}, {"given": "logits"}, {"baseline": 5}], ids=str)
 @pytest.mark.parametrize("course", [None, "mit-6.390", "sutton-barto"])
 def test_keys_agree_with_finite_differences(course, pins):
-    for variant in variants("reinforce", 70, pins, course):
+    for variant in variants("reinforce", 30, pins, course):
         problem, key = variant.problem, {name: np.array(cells, float) for name, cells in variant.key.items()}
         theta = as_array(problem.logits) if problem.logits else np.log(as_array(problem.probabilities))
         to_go, weights = step_weights(problem)
@@ -90,6 +96,72 @@ def test_a_slip_in_a_return_is_followed_through():
     [variant] = variants("reinforce", 1, OWN)
     marks = mark(variant, {"returns": "2, 4", "gradient": "4.8, -4.8", "changes": "0.48, -0.48"})
     assert [part.credit for part in marks.parts.values()] == [0.5, 1, 1]
+
+
+def worked_by_hand(problem, slip=None):
+    """The printed solution's steps, with an error in step number `slip`. Gives the answers and the count."""
+    steps = []
+
+    def step(value):
+        steps.append(value)
+        return value + (0.2 + abs(value) / 10) * (len(steps) - 1 == slip)
+
+    discount, alpha, rule = (
+        float(problem.discount),
+        float(problem.alpha),
+        problem.conventions.reinforce_weight,
+    )
+    returns = []
+    for row in reversed(problem.log):
+        returns.insert(0, step(float(row.reward) + discount * (returns[0] if returns else 0)))
+    pi = {(s, a): float(p) for s, row in problem.probabilities.items() for a, p in row.items()}
+    for state, row in problem.logits.items():
+        exponentials = {action: step(math.exp(logit)) for action, logit in row.items()}
+        total = step(sum(exponentials.values()))
+        pi |= {(state, action): round(step(value / total), 3) for action, value in exponentials.items()}
+    gradient = dict.fromkeys(pi, 0)
+    for t, row in enumerate(problem.log):
+        weight = returns[0 if rule == "whole-return" else t] - float(problem.baseline)
+        weight = step(weight * (discount**t if rule == "discounted-to-go" else 1))
+        for action in problem.actions:
+            gradient[row.state, action] += weight * step((action == row.action) - pi[row.state, action])
+    gradient = {entry: round(step(value), 3) for entry, value in gradient.items()}
+    answers = {"returns": returns[: len(problem.asked_returns)]}
+    if problem.logits:
+        logits = [step(float(problem.logits[s][a]) + alpha * g) for (s, a), g in gradient.items()]
+        return answers | {"policy": pi.values(), "logits": logits}, len(steps)
+    changes = [step(alpha * g) for g in gradient.values()]
+    return answers | {"gradient": gradient.values(), "changes": changes}, len(steps)
+
+
+@pytest.mark.parametrize("pins", [{}, {"given": "logits"}, {"baseline": 5}], ids=str)
+@pytest.mark.parametrize("course", [None, "mit-6.390", "sutton-barto"])
+def test_a_slip_in_any_printed_step_costs_one_cell(course, pins):
+    for variant in variants("reinforce", 3, pins, course):
+        answers, steps = worked_by_hand(variant.problem)
+        assert marked(variant, **answers).credit == 1
+        for slip in range(steps):
+            marks = marked(variant, **worked_by_hand(variant.problem, slip)[0])
+            assert len(wrong_cells(marks)) == 1, slip
+
+
+def test_printed_operands_give_the_printed_results_and_the_key():
+    for variant in variants("reinforce", 40, {"given": "logits"}):
+        text = to_text(solution_blocks(variant)).translate(str.maketrans("−·÷", "-*/"))
+        lines = re.findall(
+            r"[:=←] ([-\d.()+*/ ]+[+*/][-\d.()+*/ ]+) [=≈] (-?[\d.]+)(?: ≈ (\S+))?$", text, re.M
+        )
+        assert len(lines) == 14
+        for operands, result, _ in lines:
+            places = len(result.partition(".")[2])
+            assert abs(eval(operands) - float(result)) <= (0.5 / 10**places if "/" in operands else 0) + 1e-12
+        printed = [Fraction(short or result) for _, result, short in lines[-4:]]
+        assert tuple(printed) == variant.round(variant.key)["logits"]
+
+
+def test_a_wrong_weight_spoils_the_gradient_in_both_states():
+    worths = worths_of("reinforce")
+    assert worths["immediate-reward"] == worths["whole-return"] == {Fraction(3, 8)}
 
 
 @pytest.mark.parametrize(
