@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .carry import Carry, exact
-from .linear import mean
+from .linear import ZERO, mean
 from .model import estimate_model, estimated_mdp
 from .planning import Values, policy_values
 from .q_learning import StepSize, Transition, learn_q
@@ -83,17 +83,19 @@ def td_zero(
     return TDTrace(updates, {s: row[_ANY] for s, row in trace.q.items() if s not in terminal})
 
 
-def batch_td(episodes: Sequence[Episode], discount: Fraction) -> Values:
+def batch_td(episodes: Sequence[Episode], discount: Fraction, carry: Carry = exact) -> Values:
     """Where TD(0) settles when whole episodes are replayed: the values of the model they suggest.
 
-    Each episode's last step ends it.
+    Each episode's last step ends it. Carries the sum of each state's rewards.
     """
     visited = {row.state: _ANY for episode in episodes for row in episode}
     end = max(visited, key=len, default="") + "'"  # a name that no state has
+    paid = {s: [row.reward for episode in episodes for row in episode if row.state == s] for s in visited}
+    reward = {state: carry(sum(rewards, ZERO)) / len(rewards) for state, rewards in paid.items()}
     steps = [
-        row._replace(next_state=end) if t == len(episode) else row
+        Transition(row.state, _ANY, reward[row.state], end if t == len(episode) else row.next_state)
         for episode in episodes
-        for t, row in enumerate(_without_actions(episode), 1)
+        for t, row in enumerate(episode, 1)
     ]
     v = policy_values(estimated_mdp(estimate_model(steps), discount, [end]), visited)
     return {state: v[state] for state in visited}

@@ -34,7 +34,7 @@ from .. import (
 from ..logs import log_table, run_together, split_episodes, states_in, step_labels
 from ..names import check_names
 from ..traces.updates import DECAYING, PAST_TERMINAL, STALE_TABLE, USUAL_ALPHAS, Alpha, UpdateProblem
-from .episodes import END, draw_log, first_gap
+from .episodes import END, STATES, draw_log, first_gap, telling_paths
 
 Method = Literal["td", "first-visit", "every-visit", "batch-td"]
 _CAPTIONS = {
@@ -89,13 +89,16 @@ class TdMonteCarlo(UpdateProblem):
     @drawn
     def log(self, rng: Rng) -> Annotated[tuple[Transition, ...], Between(1, 40)]:
         """Rows [state, action, reward, next state], one episode after another. Actions are not shown."""
-        return draw_log(rng, self.length, next(iter(self.terminal), END), for_td="td" in self.methods)
+        paths = telling_paths(self.length, td="td" in self.methods, monte_carlo=bool(self.averages))
+        return draw_log(rng, rng.choice(paths), next(iter(self.terminal), END), self.discount, self.initial)
 
     @drawn
     def initial(self, rng: Rng) -> dict[str, Reward]:
         """State → its value before TD(0). States left out are 0."""
-        given = self.start == "given" and "td" in self.methods
-        return {state: Fraction(10 * rng.choice((-2, -1, 1, 2, 3, 4))) for state in self.states if given}
+        if self.start == "zero" or "td" not in self.methods:
+            return {}
+        states = self.states if "log" in self.pinned else STATES
+        return {state: Fraction(10 * rng.choice((-2, -1, 1, 2, 3, 4))) for state in states}
 
     def check(self) -> None:
         check_names(states_in(self.log, (), *self.terminal, *self.initial))
@@ -149,7 +152,7 @@ class TdMonteCarlo(UpdateProblem):
                 )
                 answers[_part(method)] = [averaged[method].v[state] for state in self.states]
         if "batch-td" in self.methods:
-            batch = batch_td(self.episodes, inputs["discount"])
+            batch = batch_td(self.episodes, inputs["discount"], carry)
             answers["batch_td"] = [batch[state] for state in self.states]
         return Solution(answers, Working(td, averaged, batch))
 
@@ -160,7 +163,10 @@ class TdMonteCarlo(UpdateProblem):
         return self._estimate(**changes).answers if "td" in self.methods or "discount" in changes else None
 
     def dependent_share(self) -> Fraction:
-        return super().dependent_share() if "td" in self.methods else ZERO
+        if "td" not in self.methods:
+            return ZERO
+        # Batch TD(0) starts from sums of rewards, which are steps that build on nothing.
+        return Fraction(1, 2) if "batch-td" in self.methods else super().dependent_share()
 
     def has_fraction_keys(self) -> bool:
         return set(self.methods) != {"td"} or super().has_fraction_keys()

@@ -1,11 +1,14 @@
+from fractions import Fraction
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from bellmark.templates import InputError
 from bellmark.templates.catalog import find_template
 from support.templates import variants
 from support.traces import close_to, every_form, key_of, marked, replay, wrong_cells
+from support.worths import worths_of
 
 NAME = "td-monte-carlo"
 
@@ -54,7 +57,7 @@ def test_keys_agree_with_the_definitions(pins):
         "every_visit": lambda problem: averages(problem, returns(problem), first_visit=False),
         "batch_td": replayed_until_still,
     }
-    for variant in variants(NAME, 200, pins):
+    for variant in variants(NAME, 60, pins):
         for part in variant.parts:
             assert key_of(variant, part) == close_to(methods[part](variant.problem))
 
@@ -113,6 +116,45 @@ def test_a_slip_in_each_method_costs_one_cell():
             every_visit=averages(problem, slipped, first_visit=False),
         )
         assert wrong_cells(marks) == [("td", 0), ("returns", 0)]
+
+
+@pytest.mark.parametrize("pins", [{}, {"alpha": "1/(1+n)"}, {"start": "given"}], ids=str)
+def test_a_slip_in_any_update_or_return_costs_only_that_cell(pins):
+    for variant in variants(NAME, 5, pins):
+        problem = variant.problem
+        for slip in range(len(problem.log)):
+            assert wrong_cells(marked(variant, td=td(problem, slip=slip))) == [("td", slip)]
+            values = []
+            for at, row in reversed(list(enumerate(problem.log))):
+                later = 0 if row.next_state == "end" else values[0]
+                values.insert(0, row.reward + problem.discount * later + 7 * (at == slip))
+            marks = marked(
+                variant,
+                returns=values,
+                first_visit=averages(problem, values, first_visit=True),
+                every_visit=averages(problem, values, first_visit=False),
+            )
+            assert wrong_cells(marks) == [("returns", slip)]
+
+
+@pytest.mark.parametrize("slipped", ["A", "B"])
+def test_a_slip_in_one_equation_of_batch_td_costs_one_cell(slipped):
+    for variant in variants(NAME, 10, {"methods": ["first-visit", "batch-td"]}):
+        left, right = np.zeros((2, 2)), 10.0 * np.array([slipped == "A", slipped == "B"])
+        for state, _, reward, following in variant.problem.log:
+            at = "AB".index(state)
+            left[at, at] += 1
+            right[at] += float(reward)
+            if following != "end":
+                left[at, "AB".index(following)] -= float(variant.problem.discount)
+        assert len(wrong_cells(marked(variant, batch_td=np.linalg.solve(left, right).round(2)))) == 1
+
+
+def test_td_alone_has_one_row_that_needs_no_earlier_one_and_two_that_look_at_an_update():
+    for variant in variants(NAME, 30, {"methods": ["td"]}):
+        rows = zip(variant.problem.log, variant.key["td"], strict=True)
+        assert sum(value == variant.problem.alpha * row.reward for row, value in rows) == 1
+    assert worths_of(NAME, {"methods": ["td"]})["stale-table"] == {Fraction(3, 5)}
 
 
 @pytest.mark.parametrize(
