@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 from typing import Annotated, Any, Literal, cast
 
 from ...solvers.carry import exact
@@ -26,6 +25,7 @@ from .. import (
 from ..logs import q_table, step_labels
 from ..refusals import blaming
 from ..traces.updates import DECAYING, STALE_TABLE, UpdateProblem
+from .draws import building_episode, table_for_q_learning, table_for_sarsa
 from .world import MAX_MOVES, World, world_of
 
 Move = Literal["up", "down", "left", "right"]
@@ -45,8 +45,16 @@ class CliffWalk(UpdateProblem):
     discount: Share = option(1, "The discount factor.")
     algorithm: Literal["q-learning", "sarsa"] = option("q-learning", "The learning rule.")
     grid: str = option(". . .\nS C G", "A line per row: S start, G goal, C cliff, # wall, . open.")
-    step_reward: Reward = option(-1, "What a move pays, unless it falls.")
-    cliff_reward: Reward = option(-100, "What a fall pays instead.")
+
+    @drawn
+    def step_reward(self, rng: Rng) -> Reward:
+        """What a move pays, unless it falls: by default -1, but drawn if an entry's first α is 1."""
+        return Fraction(-rng.integer(1, 9) if self._draws_rewards() else -1)
+
+    @drawn
+    def cliff_reward(self, rng: Rng) -> Reward:
+        """What a fall pays instead: by default -100, but drawn if an entry's first α is 1."""
+        return Fraction(-10 * rng.integer(6, 15) if self._draws_rewards() else -100)
 
     @drawn
     def length(self, _rng: Rng) -> Annotated[int, Between(1, MAX_MOVES)]:
@@ -56,24 +64,25 @@ class CliffWalk(UpdateProblem):
     @drawn
     def moves(self, rng: Rng) -> Annotated[tuple[Move, ...], Between(1, MAX_MOVES)]:
         """The episode's moves, from the start to a goal."""
-        return tuple(cast(Move, step.action) for step in self.world.draw_episode(rng, self.length))
+        episode = building_episode(rng, self.world, self.length, sarsa=self.algorithm == "sarsa")
+        return tuple(cast(Move, step.action) for step in episode)
 
     @drawn
     def initial(self, rng: Rng) -> dict[str, dict[str, Reward]]:
         """The starting table: state → move → value. Entries left out are 0."""
         # Units that the discount turns into whole numbers keep the decimals short.
         unit = 1 if self.first_step_is_full else min(self.discount.denominator, 10)
-        gaps = (2, 6) if unit == 1 else (1, 3)
-        # As part way through learning: the further from the goal the lower, and a wrong way lower still.
-        distances = self.world.distances
-        to_go = [0, *accumulate(rng.integer(*gaps) for _ in range(max(distances[s] for s in self.visited)))]
+        if self.algorithm == "sarsa":
+            return table_for_sarsa(rng, self.world, self.log, unit)
+        size = self.step_size
+        return table_for_q_learning(rng, self.world, self.log, unit, size(0) if callable(size) else size)
 
-        def value(step: Transition) -> Fraction:
-            here, falls = distances[step.state], self.world.is_fall(step)
-            detour = rng.integer(*gaps) if falls or distances.get(step.next_state, here) >= here else 0
-            return Fraction(-unit * (to_go[here] + detour * (1 + falls)))
+    def _draws_rewards(self) -> bool:
+        """With α = 1 an update is its target, so rewards that everyone shares would give cells away.
 
-        return {s: {move: value(step) for move, step in self.world.steps[s].items()} for s in self.visited}
+        The instructor's own episode or table keeps the usual rewards, which it was written for.
+        """
+        return self.first_step_is_full and not {"moves", "initial"} & self.pinned.keys()
 
     @cached_property
     def world(self) -> World:
@@ -124,6 +133,10 @@ class CliffWalk(UpdateProblem):
 
     def answers_with(self, **changes: Any) -> Answers:
         return self._learn(**changes).answers
+
+    def dependent_share(self) -> Fraction:
+        # A first move into a cell has nothing to build on, and the shortest path is half of the moves.
+        return Fraction(1, 2)
 
     def reward_values(self) -> list[Fraction]:
         return [step.reward for step in self.log]

@@ -65,6 +65,10 @@ class World:
     def is_fall(self, step: Transition) -> bool:
         return (step.state, step.action) in self.falls
 
+    def is_forward(self, step: Transition) -> bool:
+        """Whether it gets nearer to a goal."""
+        return self.distances.get(step.next_state, MAX_MOVES) < self.distances[step.state]
+
     def follow(self, moves: Sequence[str]) -> list[Transition]:
         """The episode that these moves make from the start."""
         log, state = list[Transition](), self.start

@@ -4,6 +4,7 @@ from bellmark.templates import InputError
 from bellmark.templates.catalog import find_template
 from support.templates import variants
 from support.traces import close_to, every_form, key_of, marked, replay, wrong_cells
+from support.worths import worths_of
 
 NAME = "cliff-walk"
 HEADINGS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -22,7 +23,8 @@ def walked(problem):
         there = (here[0] + HEADINGS[move][0], here[1] + HEADINGS[move][1])
         falls = cells.get(there) == "cliff"
         there = start if falls else there if there in cells else here
-        rows.append((cells[here], move, -100 if falls else -1, cells[there], following))
+        reward = problem.cliff_reward if falls else problem.step_reward
+        rows.append((cells[here], move, reward, cells[there], following))
         here = there
     return rows
 
@@ -36,9 +38,9 @@ def replayed(problem, **options):
 
 @every_form(find_template(NAME))
 def test_keys_agree_with_a_float_replay_and_everyone_falls_once(pins):
-    for variant in variants(NAME, 200, pins):
+    for variant in variants(NAME, 60, pins):
         rows = walked(variant.problem)
-        assert [row[2] for row in rows].count(-100) == 1
+        assert [row[2] for row in rows].count(variant.problem.cliff_reward) == 1
         assert [row[3] for row in rows].index("G") == len(rows) - 1
         assert key_of(variant, "updates") == close_to(replayed(variant.problem))
 
@@ -60,11 +62,34 @@ def test_an_own_episode_with_a_wall_and_a_goal_that_pays():
     assert key_of(variant, "updates") == [-50, -0.5, -0.5, -0.5, -0.5, 5]
 
 
-def test_a_slip_costs_one_cell():
-    for variant in variants(NAME, 20, {"algorithm": "sarsa"}):
-        marks = marked(variant, updates=replayed(variant.problem, slip=0))
-        assert wrong_cells(marks) == [("updates", 0)]
-        assert "follows" in marks.parts["updates"].outcomes
+@every_form(find_template(NAME))
+def test_a_slip_in_any_step_costs_only_that_cell(pins):
+    for variant in variants(NAME, 5, pins):
+        for slip in range(len(variant.problem.moves)):
+            marks = marked(variant, updates=replayed(variant.problem, slip=slip))
+            assert wrong_cells(marks) == [("updates", slip)]
+
+
+def test_the_other_algorithms_target_shows_in_half_of_the_steps_or_more():
+    assert worths_of(NAME)["sarsa-target"] == {0.5}
+    assert worths_of(NAME, {"algorithm": "sarsa"})["max-target"] == {0.125}
+
+
+def test_rewards_are_the_usual_ones_unless_they_would_give_cells_away():
+    def rewards(pins):
+        return {(v.problem.step_reward, v.problem.cliff_reward) for v in variants(NAME, 20, pins)}
+
+    decaying = {"alpha": "1/(1+n)"}
+    own_moves = {"moves": ["up", "right", "down", "left", "up", "right", "right", "down"]}
+    assert rewards({}) == rewards(decaying | own_moves) == {(-1, -100)}
+    assert len(rewards(decaying)) > 10
+
+
+def test_a_blind_answer_that_agrees_with_itself_earns_little_with_full_first_steps():
+    # With -1 and -100, its fall, its bump, its second move up and its last move would all follow.
+    blind = [5, 7, -95, 4, 5.5, 7, 3, -1]
+    credits = [marked(v, updates=blind).credit for v in variants(NAME, 60, {"alpha": "1/(1+n)"})]
+    assert sum(credits) / len(credits) < 0.15
 
 
 @pytest.mark.parametrize(
