@@ -1,22 +1,37 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from ...solvers.carry import exact
-from ...solvers.exploration import Choice, audit_exploration
+from ...solvers.exploration import audit_exploration
 from ...solvers.linear import ZERO
 from ...solvers.q_learning import Transition
-from .. import Answers, Between, Carry, InputError, Part, Rng, Share, Solution, Table, drawn, mistake, option
-from ..logs import step_labels
+from .. import (
+    Answers,
+    Between,
+    Carry,
+    InputError,
+    Part,
+    Rng,
+    Share,
+    Solution,
+    Table,
+    drawn,
+    mistake,
+    option,
+)
+from ..logs import states_in, step_labels
 from ..traces.logged import LogProblem
 from ..traces.updates import DECAYING, USUAL_ALPHAS, Alpha, UpdateProblem
-from ..traces.walks import Log, screened
+from .draws import Search
+from .verdicts import Step, Verdicts, verdicts
 
 _ARMS = ("A", "B", "C")
 _BANDIT_STATE = "s"
-_REWARDS = [Fraction(reward) for reward in range(-6, 10) if reward]
+_STATES = ("A", "B")
+_REWARDS = [reward for reward in range(-9, 10) if reward]
 
 
 class ExplorationAudit(LogProblem):
@@ -72,18 +87,30 @@ class ExplorationAudit(LogProblem):
             return super().actions_for(named)
         return tuple(sorted(set(named), key=lambda arm: (len(arm), arm))) or _ARMS
 
-    def draw_log(self, rng: Rng) -> Log:
-        if not self.is_bandit:
-            return super().draw_log(rng)
-        # Trying the arms about equally often keeps the averages short.
-        state = next(iter(self.pinned.get("initial", ())), _BANDIT_STATE)
-        pool = self.actions * (1 + self.length // len(self.actions))
+    def draw_log(self, rng: Rng) -> tuple[Transition, ...]:
+        size, decays = self.step_size, self.alpha == DECAYING
+        search = Search(
+            states=self._states_for(self.initial),
+            actions=self.actions,
+            # A constant α adds a decimal place at every update, so it needs rounder rewards.
+            rewards=_REWARDS if decays and self.is_bandit else [5 * reward for reward in _REWARDS],
+            initial={s: {a: float(value) for a, value in row.items()} for s, row in self.initial.items()},
+            discount=float(self.discount),
+            step_size=cache(lambda earlier: float(size(earlier) if callable(size) else size)),
+            scale=600 if decays else 1000,
+            dependent_share=self.dependent_share(),
+        )
+        return search.log(rng, self.length, self.terminal)
 
-        def draw() -> Log:
-            arms = rng.sample(pool, self.length)
-            return tuple(Transition(state, arm, rng.choice(_REWARDS), state) for arm in arms)
+    def draw_initial(self, rng: Rng) -> dict[str, dict[str, Fraction]]:
+        states = states_in(self.log, self.terminal) if "log" in self.pinned else self._states_for(())
+        unit = 1 if self.is_bandit and self.alpha == DECAYING else 10
+        return {s: {a: Fraction(unit * rng.choice((-2, -1, 1, 2))) for a in self.actions} for s in states}
 
-        return screened(draw, lambda log: _passes_over_an_untried_arm(log, len(self.actions)))
+    def _states_for(self, initial: Collection[str]) -> list[str]:
+        """Those of a drawn log."""
+        usual = [_BANDIT_STATE] if self.is_bandit else list(_STATES)
+        return list(initial) if len(initial) >= len(usual) else list(dict.fromkeys([*initial, *usual]))
 
     def check(self) -> None:
         super().check()
@@ -139,13 +166,18 @@ class ExplorationAudit(LogProblem):
         applies = self.estimates and not (self.is_bandit and "discount" in changes)
         return self._replay(**changes).answers if applies else None
 
-    def _flagging(self, looks_random: Callable[[int, Choice], bool]) -> Answers:
-        """The steps that a wrong test picks out, given each one's position and record."""
-        return {
-            "exploratory": [
-                self.numbers[at] for at, step in enumerate(self.solution.steps) if looks_random(at, step)
-            ]
-        }
+    def dependent_share(self) -> Fraction:
+        return super().dependent_share() if self.estimates else ZERO
+
+    @cached_property
+    def _verdicts(self) -> list[Verdicts]:
+        steps = zip(self.log, self.solution.steps, strict=True)
+        return list(verdicts(Step(row.state, row.action, s.values, s.update.new) for row, s in steps))
+
+    def _flagging(self, looks_random: Callable[[Verdicts], bool]) -> Answers:
+        """The steps that a wrong test picks out."""
+        steps = zip(self.numbers, self._verdicts, strict=True)
+        return {"exploratory": [number for number, verdict in steps if looks_random(verdict)]}
 
     def lazy_guesses(self) -> dict[str, Answers]:
         switches = [
@@ -160,54 +192,36 @@ class ExplorationAudit(LogProblem):
     def flaws(self) -> Iterator[str]:
         if not len(self.log) <= 4 * len(self.solution.answers["exploratory"]) <= 3 * len(self.log):
             yield "a-mix-of-greedy-and-exploratory-steps"
+        for wrong_test in ("after_update", "from_start" if self.initial else "tried_only"):
+            # Anyone can overlook one step, so such an answer could not be told what went wrong.
+            if [v.right for v in self._verdicts if getattr(v, wrong_test) != v.right] == [True]:
+                yield "no-mistake-that-only-misses-one-step"
+                break
 
     @mistake(
         "You judged each action by the estimates after its update. It was chosen before that reward came."
     )
     def read_after_update(self) -> Answers:
-        return self._flagging(lambda _, step: _is_beaten(step, step.update.new))
+        return self._flagging(lambda verdict: verdict.after_update)
 
     @mistake("You counted an action that was tied for best. A greedy choice could have picked it too.")
     def tie_as_exploratory(self) -> Answers | None:
-        if not any(len(step.greedy) > 1 and not step.certainly_random for step in self.solution.steps):
+        if all(verdict.ties_too == verdict.right for verdict in self._verdicts):
             return None
-        return self._flagging(lambda _, step: step.greedy != (step.update.transition.action,))
+        return self._flagging(lambda verdict: verdict.ties_too)
 
     @mistake(
         "You compared only the actions tried so far. An untried one counts too, at its starting estimate."
     )
     def tried_actions_only(self) -> Answers | None:
-        def beaten_by_a_tried_action(at: int, step: Choice) -> bool:
-            tried = (row.action for row in self.log[:at] if row.state == self.log[at].state)
-            return any(step.values[action] > step.update.old for action in tried)
-
-        return None if self.initial else self._flagging(beaten_by_a_tried_action)
+        return None if self.initial else self._flagging(lambda verdict: verdict.tried_only)
 
     @mistake("You judged each action by the starting estimates. Use them as updated so far.")
     def stale_table(self) -> Answers | None:
-        def beaten_at_the_start(at: int, _step: Choice) -> bool:
-            first = next(s for s in self.solution.steps if s.update.transition.state == self.log[at].state)
-            return self.log[at].action not in first.greedy
-
-        return self._flagging(beaten_at_the_start) if self.initial else None
+        return self._flagging(lambda verdict: verdict.from_start) if self.initial else None
 
     @mistake(
         "These are the steps that may have been greedy. The question asks for those that cannot have been."
     )
     def greedy_steps(self) -> Answers:
-        return self._flagging(lambda _, step: not step.certainly_random)
-
-
-def _passes_over_an_untried_arm(log: Log, arms: int) -> bool:
-    """Whether an arm is pulled again while all that were tried have lost, so that an untried one is best."""
-    totals: dict[str, int] = {}
-    for row in log:
-        if row.action in totals and len(totals) < arms and max(totals.values()) < 0:
-            return True
-        totals[row.action] = totals.get(row.action, 0) + row.reward.numerator
-    return False
-
-
-def _is_beaten(step: Choice, value: Fraction) -> bool:
-    taken = step.update.transition.action
-    return any(other > value for action, other in step.values.items() if action != taken)
+        return self._flagging(lambda verdict: not verdict.right)

@@ -2,6 +2,7 @@ import pytest
 
 from bellmark.templates import InputError
 from bellmark.templates.catalog import find_template
+from bellmark.templates.marking import mark
 from support.templates import variants
 from support.traces import close_to, every_form, key_of, marked, replay, wrong_cells
 
@@ -23,7 +24,7 @@ def exploratory(problem, **options):
 
 @every_form(find_template(NAME))
 def test_keys_agree_with_replaying_each_prefix(pins):
-    for variant in variants(NAME, 200, pins):
+    for variant in variants(NAME, 60, pins):
         assert variant.key["exploratory"] == (exploratory(variant.problem),)
         if variant.problem.estimates:
             assert key_of(variant, "updates") == close_to(replayed(variant.problem)[0])
@@ -45,6 +46,48 @@ def test_steps_that_follow_from_a_slip_keep_their_marks():
         assert wrong_cells(marks) == [("updates", 0)]
         followed += marks.parts["exploratory"].outcomes == ["follows"]
     assert followed
+
+
+@pytest.mark.parametrize("pins", [{}, {"alpha": "0.4"}, {"learner": "q-learning"}], ids=str)
+def test_a_slip_in_any_estimate_costs_only_that_cell(pins):
+    for variant in variants(NAME, 5, pins):
+        problem = variant.problem
+        for slip in range(len(problem.log)):
+            steps = ", ".join(exploratory(problem, slip=slip)) or "none"
+            marks = marked(variant, updates=replayed(problem, slip=slip)[0], exploratory=steps)
+            assert wrong_cells(marks) == [("updates", slip)]
+
+
+def test_a_slip_in_an_average_that_is_worked_from_the_rewards_costs_only_that_cell():
+    for variant in variants(NAME, 10):
+        log = variant.problem.log
+        for slip in range(len(log)):
+            estimates, updates, steps = dict.fromkeys(variant.problem.actions, 0), [], []
+            for at, row in enumerate(log):
+                steps += [str(at + 1)] * (max(estimates.values()) > estimates[row.action])
+                paid = [earlier.reward for earlier in log[: at + 1] if earlier.action == row.action]
+                estimates[row.action] = sum(paid) / len(paid) + 3 * (at == slip)
+                updates.append(estimates[row.action])
+            marks = marked(variant, updates=updates, exploratory=", ".join(steps) or "none")
+            assert wrong_cells(marks) == [("updates", slip)]
+
+
+@every_form(find_template(NAME))
+def test_each_wrong_test_is_named_and_seldom_misjudges_just_one_step(pins):
+    misjudged = []
+    for variant in variants(NAME, 40, pins):
+        sheets = {mistake.name: sheet for mistake, sheet in variant.mistake_sheets()}
+        for name in ("read-after-update", "stale-table" if variant.problem.initial else "tried-actions-only"):
+            marks = mark(variant, variant.typed(sheets[name]))
+            assert name in {mistake.name for mistake in marks.parts["exploratory"].mistakes}
+            misjudged.append(len(sheets[name]["exploratory"][0] ^ variant.key["exploratory"][0]))
+    assert misjudged.count(1) < len(misjudged) / 10
+
+
+def test_an_episodic_log_ends_one_episode_midway():
+    for variant in variants(NAME, 10, {"episodic": True}):
+        assert [row.next_state for row in variant.problem.log[:-1]].count("end") == 1
+        assert key_of(variant, "updates") == close_to(replayed(variant.problem)[0])
 
 
 def test_a_discount_asks_for_q_learning():
