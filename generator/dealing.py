@@ -3,7 +3,8 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -31,6 +32,34 @@ def draw_problem(question: Question, rng: Rng) -> Problem:
     chosen = {name: rng.choice(question.narrowed[name]) for name in sorted(question.narrowed)}
     with blaming_author():
         return question.template({**question.pinned, **chosen}, question.conventions, rng, question.home)
+
+
+def is_unsettled(question: Question) -> bool:
+    """Whether it has settings that a class shares, and that are still to be drawn."""
+    template, given = question.template, {*question.pinned, *question.narrowed}
+    draws = any(not (parameter.is_option or name in given) for name, parameter in template.parameters.items())
+    return draws and not question.pinned.keys() >= {*template.same_for_everyone}
+
+
+def draw_shared(question: Question, others: Sequence[Problem], rng: Rng) -> dict[str, Any]:
+    """A value for each setting that a class shares. One that is under `choose` comes from there."""
+    sample = draw_problem(question, rng)
+    with blaming_author(question.template):
+        drawn = sample.draw_for_everyone(others, rng)
+    shared = {name: sample.params[name] for name in sample.same_for_everyone}
+    return shared | {name: value for name, value in drawn.items() if name not in question.narrowed}
+
+
+def with_pins(question: Question, pins: Mapping[str, Any]) -> Question:
+    narrowed = {name: values for name, values in question.narrowed.items() if name not in pins}
+    return replace(question, pinned={**question.pinned, **pins}, narrowed=narrowed)
+
+
+def settled(question: Question, others: Sequence[Problem], rng: Rng) -> Question:
+    """The question with every shared setting pinned. What the instructor pinned stays."""
+    if not is_unsettled(question):
+        return question
+    return with_pins(question, {**draw_shared(question, others, rng), **question.pinned})
 
 
 def solved(problem: Problem, question: Question) -> Variant:
@@ -123,17 +152,13 @@ class Dealer:
     def standard(self) -> Standard:
         return self.survey.standard
 
-    def deal(self, rng: Rng, unlike: Container[str] = (), subjects: frozenset[str] = frozenset()) -> Variant:
-        """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`.
-
-        It avoids `subjects`, those of the paper's other questions, if it can.
-        """
-        for found in islice(self._unused(rng), _PATIENCE) if subjects else ():
-            if not found.variant.problem.subjects() & subjects:
-                return self._counted(found)
+    def deal(self, rng: Rng, unlike: Container[str] = ()) -> Variant:
+        """A fair variant that nobody has or, failing that, the least used one that is not in `unlike`."""
         return self.deal_unused(rng) or self._counted(self._least_used(rng, unlike))
 
     def deal_unused(self, rng: Rng) -> Variant | None:
+        # An exam has settled the question already. Elsewhere, the first deal does so for the rest.
+        self.question = settled(self.question, (), rng)
         found = None
         for found in islice(self._unused(rng), _TRIES_FOR_A_RARER_KEY):
             if not self._is_common(found.key):

@@ -18,6 +18,7 @@ from .issued import Issued
 from .lock import IssuedPaper, Lock
 from .papers import PaperKind, Progress
 from .recipes import marking_of, settings_of
+from .sharing import for_practice, settle_exam, sharing_notes
 
 Holder = tuple[PaperKind, str]
 
@@ -49,7 +50,8 @@ def issue(
         holder: _current_paper(lock, holder, sitting, number, current.get(holder)) for holder in ordered
     }
     wanted = {holder: _questions_for(issued, paper) for holder, paper in papers.items()}
-    for question in issued.exam.questions:
+    questions = settle_exam(issued)
+    for question in questions:
         lacking = [
             p
             for holder, p in papers.items()
@@ -57,9 +59,11 @@ def issue(
         ]
         if lacking:
             with located(f"{issued.exam.path}: question {question.id}"):
-                dealer = _deal(issued, question, lacking, progress)
+                dealer = _deal(issued, question, questions, lacking, progress)
             for message in dealing_notes(dealer):
                 note(f"{question.id}: {message}")
+    for message in sharing_notes(issued, questions):
+        note(message)
     return papers
 
 
@@ -107,7 +111,13 @@ def _questions_for(issued: Issued, paper: IssuedPaper) -> set[str]:
     return wanted
 
 
-def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], progress: Progress) -> Dealer:
+def _deal(
+    issued: Issued,
+    question: Question,
+    exam: Sequence[Question],
+    papers: Sequence[IssuedPaper],
+    progress: Progress,
+) -> Dealer:
     lock = issued.lock
     edition = lock.recipes[question.id].edition
     in_use: dict[str, tuple[Any, Any]] = {}
@@ -124,19 +134,27 @@ def _deal(issued: Issued, question: Question, papers: Sequence[IssuedPaper], pro
                 avoid.add(identity)
     dealer = Dealer(question, in_use.values(), avoid)
     _record_worths(lock, dealer, is_first=not in_use)
+    practice = _practice_dealer(dealer, exam, Rng("practice", lock.seed, question.id, edition))
     for paper in progress(papers, len(papers), f"Drawing {question.id}"):
         labels = (lock.seed, paper.kind, paper.holder, paper.sitting, question.id, edition)
         rng = Rng("variant", *labels)
         if paper.kind == "practice":
-            variant = None if question.template.is_own_content() else dealer.deal_unused(rng)
+            variant = practice.deal_unused(rng) if practice else None
         else:
-            others = issued.paper(paper).items if dealer.survey.example.problem.subjects() else ()
-            subjects = frozenset[str]().union(*(item.variant.problem.subjects() for item in others))
-            variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()), subjects)
+            variant = dealer.deal(rng, had.get((paper.kind, paper.holder), ()))
         if variant:
             code = paper.variants[question.id] = new_code(Rng("code", *labels), lock)
             issued.add(code, question, variant, dealer.standard.waived)
     return dealer
+
+
+def _practice_dealer(dealer: Dealer, exam: Sequence[Question], rng: Rng) -> Dealer | None:
+    """A dealer whose unused variants give nothing of the exam away, if there is one."""
+    template = dealer.question.template
+    if template.same_for_everyone:
+        question = for_practice(dealer.question, exam, rng)
+        return Dealer(question) if question else None
+    return None if template.is_own_content() else dealer
 
 
 def _record_worths(lock: Lock, dealer: Dealer, *, is_first: bool) -> None:
@@ -158,7 +176,8 @@ def dealing_notes(dealer: Dealer) -> list[str]:
         for rule in sorted(standard.waived)
     ]
     found, dealt, most = len(dealer.uses), dealer.uses.total(), max(dealer.uses.values(), default=0)
-    if found < dealt and not question.template.is_own_content():
+    may_share = "distinct-questions" in dealer.survey.example.problem.exemptions()
+    if found < dealt and not (may_share or question.template.is_own_content()):
         kinds = "variant" if found == 1 else "variants"
         notes.append(
             f"found only {found} distinct fair {kinds} for {dealt} papers, so up to {most} share each."

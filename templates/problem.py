@@ -152,6 +152,8 @@ class Problem:
     """Raise it when the same parameters would give another key."""
     forms: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Its forms besides the default, each as the `set` that asks for it. Tests and the gallery cover them."""
+    same_for_everyone: ClassVar[tuple[str, ...]] = ()
+    """Options that an exam settles once for its whole class, with `draw_for_everyone`."""
 
     added_parameters: ClassVar[Mapping[str, Any]] = {}
     """Drawn parameters that came after exams were issued, each with the value that gives the old question."""
@@ -256,9 +258,13 @@ class Problem:
         """
         return ()
 
-    def subjects(self) -> frozenset[str]:
-        """What it gives away. Two questions that share a subject are kept off one paper."""
-        return frozenset()
+    def draw_for_everyone(self, others: Sequence["Problem"], rng: Rng) -> Mapping[str, Any]:
+        """New values for options in `same_for_everyone`, which `others` should not give away."""
+        return {}
+
+    def given_away_by(self, other: "Problem") -> Sequence[str]:
+        """Those of its shared values that a student could answer by reading the other problem."""
+        return ()
 
     def flaws(self) -> Iterable[str]:
         """Names of the template's own rules that these numbers break, such as "tie"."""

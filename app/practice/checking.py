@@ -121,4 +121,6 @@ def _problem(grader: Grader, text: str) -> str:
 
 
 def _marked(marks: PartMarks) -> Json:
-    return {"outcomes": list(marks.outcomes), "mistakes": [mistake.message for mistake in marks.diagnoses]}
+    is_partly_right = marks.part.per_option and marks.status == "partial"
+    outcomes = ["partly"] if is_partly_right else list(marks.outcomes)
+    return {"outcomes": outcomes, "mistakes": [mistake.message for mistake in marks.diagnoses]}

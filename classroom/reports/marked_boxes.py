@@ -25,14 +25,25 @@ class MarkedBoxes(HtmlWriter):
 
     def answer(self, node: Answer) -> str:
         html = super().answer(replace(node, prompt=()))
-        if isinstance(node, Options):  # The whole set of ticks is one cell.
-            html += f'<p class="{self._marks.outcomes[0]}">{_verdict(self._marks.outcomes[0])}</p>'
-        return html
+        return html + self._verdict_on_ticks() if isinstance(node, Options) else html
+
+    def _verdict_on_ticks(self) -> str:
+        """The whole set of ticks is one cell."""
+        marks = self._marks
+        (outcome,), size = marks.outcomes, len(marks.part.options)
+        if marks.part.per_option and marks.status == "partial" and not marks.raised:
+            # The credit is (right − wrong) / size.
+            right = size * (1 + marks.credit) / 2
+            words = f"partly correct: {right} judged rightly, {size - right} misjudged"
+            return f'<p class="follows">{_verdict("◐", words)}</p>'
+        return f'<p class="{outcome}">{_verdict(*_VERDICTS[outcome])}</p>'
 
     def box(self, part: Part, box: Box) -> str:
         cell, outcome = self._marks.cells[box.position], self._marks.outcomes[box.position]
         value = "&nbsp;" if cell is None else escape(self._text(part, cell))
-        return f'<span class="box marked {outcome}"><span>{value}</span> {_verdict(outcome)}</span>'
+        return (
+            f'<span class="box marked {outcome}"><span>{value}</span> {_verdict(*_VERDICTS[outcome])}</span>'
+        )
 
     def tick(self, part: Part, option: Option) -> str:
         chosen, shape = self._marks.cells[0], "tick round" if part.single else "tick"
@@ -49,6 +60,5 @@ class MarkedBoxes(HtmlWriter):
         return self._marks.read_as
 
 
-def _verdict(outcome: Outcome) -> str:
-    sign, word = _VERDICTS[outcome]
+def _verdict(sign: str, word: str) -> str:
     return f'<span class="verdict"><span aria-hidden="true">{sign}</span> {word}</span>'

@@ -1,6 +1,7 @@
 """One variant as a single-answer multiple-choice question, whose wrong options are the known mistakes."""
 
 from fractions import Fraction
+from itertools import compress, product
 
 from ...templates.parts import Sheet
 from ...templates.rng import Rng
@@ -9,6 +10,7 @@ from ..papers import Item
 from .one_box import part_label
 
 MAX_WRONG_OPTIONS = 5
+_MAX_TICKS = 6
 
 
 def options(item: Item) -> list[tuple[str, bool]]:
@@ -16,15 +18,38 @@ def options(item: Item) -> list[tuple[str, bool]]:
     variant = item.variant
     if len(variant.graders) < len(variant.parts):
         return []
+    kept = _far_apart(variant) or _key_and_mistakes(variant)
+    texts = list(dict.fromkeys(_line(variant.round(sheet), variant) for sheet in kept))
+    # Students see the code and the options, so an order that rested on the key would give it away.
+    order = sorted(texts, key=lambda text: Rng("option", item.code, text).uniform())
+    return [(text, text == texts[0]) for text in order] if len(texts) > 1 else []
+
+
+def _key_and_mistakes(variant: Variant) -> list[Sheet]:
     kept = [variant.key]
     for _, sheet in variant.mistake_sheets():
         written = variant.round(sheet)
         if len(kept) <= MAX_WRONG_OPTIONS and not any(_passes_for(other, written, variant) for other in kept):
             kept.append(sheet)
-    texts = list(dict.fromkeys(_line(variant.round(sheet), variant) for sheet in kept))
-    # Students see the code and the options, so an order that rested on the key would give it away.
-    order = sorted(texts, key=lambda text: Rng("option", item.code, text).uniform())
-    return [(text, text == texts[0]) for text in order] if len(texts) > 1 else []
+    return kept
+
+
+def _far_apart(variant: Variant) -> list[Sheet]:
+    """For ticks that are marked one by one: the key, then sets of ticks so unlike it that they earn nothing.
+
+    Known mistakes would each add one tick to the key, and so point to it. This list is the same
+    whichever of its members is the key.
+    """
+    part, *others = variant.parts.values()
+    key, size = variant.key[part.name][0], len(part.options)
+    if others or not part.per_option or size > _MAX_TICKS or not isinstance(key, frozenset):
+        return []
+    changes: list[frozenset[str]] = []
+    for flips in product((False, True), repeat=size):
+        change = frozenset(compress(part.options, flips))
+        if all(2 * len(change ^ other) >= size for other in changes):
+            changes.append(change)
+    return [{part.name: (key ^ change,)} for change in changes]
 
 
 def _passes_for(expected: Sheet, given: Sheet, variant: Variant) -> bool:

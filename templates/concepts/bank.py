@@ -30,6 +30,8 @@ class Statement:
     reason: str
     hints: frozenset[str]
     """Two statements that share one of these would help to answer each other."""
+    given_away_by: frozenset[str] = frozenset()
+    """The templates whose wording shows whether it is true."""
 
 
 @cache
@@ -44,6 +46,7 @@ def statements() -> dict[str, Statement]:
             idea[side],
             idea["reason"],
             frozenset([name, *idea.get("hints", ())]),
+            frozenset(idea.get("given_away_by", ())),
         )
         for name, idea in sorted(ideas.items())
         for side in ("true", "false")

@@ -308,14 +308,6 @@ def test_init_from_keeps_the_questions_and_drops_the_class(tmp_path):
     assert read_lock(Path(exam).with_suffix(".lock")).seed != old.lock.seed
 
 
-def test_two_concept_questions_on_a_paper_share_no_idea(tmp_path):
-    folder = Folder(tmp_path, '[[questions]]\ntemplate = "concepts"\n' * 2)
-    for paper in folder.build(list(map(str, range(30)))).papers:
-        first, second = (item.variant.problem.subjects() for item in paper.items)
-        assert first
-        assert not first & second
-
-
 def test_a_build_without_a_roster_prints_the_latest_class(folder):
     def printed(**options):
         return [paper.holder for paper in build(folder.exam, to="html", **options).papers]

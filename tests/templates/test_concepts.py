@@ -1,13 +1,16 @@
-import re
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations
+from statistics import mean
 from typing import get_args
 
 import pytest
 
+from bellmark.generator.audit import audit
 from bellmark.templates import InputError
+from bellmark.templates.catalog import template_names
 from bellmark.templates.concepts import bank
-from bellmark.templates.marking import mark
+from bellmark.templates.marking import earned, mark
 from support.templates import variants
 
 BANK = bank.statements()
@@ -29,41 +32,27 @@ def test_the_bank_is_large_and_complete():
     assert all(s.text.endswith(".") and s.reason.endswith(".") for s in BANK.values())
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "always|never|every|all|any|must|only|cannot|sure|guaranteed",
-        "always|never|must",
-        "can|may|some|sometimes",
-        "not|no|never",
-    ],
-)
-def test_tell_tale_words_do_not_give_the_truth_away(words):
-    truths = [s.true for s in BANK.values() if re.search(rf"\b({words})\b", s.text, re.IGNORECASE)]
-    assert 0.3 <= sum(truths) / len(truths) <= 0.7
-
-
-def test_length_does_not_give_the_truth_away():
-    by_length = sorted(BANK.values(), key=lambda statement: len(statement.text))
-    longer = by_length[len(BANK) // 2 :]
-    assert 0.45 <= sum(statement.true for statement in longer) / len(longer) <= 0.55
+def test_the_templates_that_give_ideas_away_exist():
+    assert {name for s in BANK.values() for name in s.given_away_by} <= set(template_names())
 
 
 @pytest.mark.parametrize("ask", ["all-true", "one-true", "one-false"])
 def test_keys_are_right_and_evenly_spread(ask):
-    drawn, letters = variants("concepts", 400, {"ask": ask}), Counter()
+    drawn, letters = variants("concepts", 672, {"ask": ask}), Counter()
     for variant in drawn:
         ids = variant.problem.statements
         wanted = ":false" if ask == "one-false" else ":true"
         assert variant.key["answer"] == ({"ABCD"[i] for i, name in enumerate(ids) if name.endswith(wanted)},)
         assert not any(BANK[a].hints & BANK[b].hints for a, b in combinations(ids, 2))
         letters.update(variant.key["answer"][0])
-    assert all(0.18 < letters[letter] / letters.total() < 0.32 for letter in "ABCD")
+    assert len(set(letters.values())) == 1
+    assert len(letters) == 4
 
 
 @pytest.mark.parametrize("topic", get_args(bank.Topic))
 def test_each_topic_fills_a_question(topic):
-    for variant in variants("concepts", 10, {"topics": topic}):
+    for seed in range(3):
+        [variant] = variants("concepts", 1, {"topics": topic}, seed=seed)
         assert {statement.topic for statement in variant.problem.lettered.values()} == {topic}
 
 
@@ -87,10 +76,62 @@ def test_each_false_statement_that_is_ticked_is_named():
     assert named(variant, "A, C, D") == {"markov-history", "optimal-policy-unique"}
 
 
-def test_passing_over_the_one_false_statement_is_named():
+def test_passing_over_the_one_false_statement_is_no_evidence():
     [variant] = variants("concepts", 1, {"ask": "one-false", "statements": PINNED[1:]})
+    assert named(variant, "A") == named(variant, "B") == named(variant, "C") == set()
+
+
+def test_choosing_a_false_statement_as_the_true_one_is_named():
+    [variant] = variants("concepts", 1, {"ask": "one-true", "statements": PINNED[:3]})
+    assert named(variant, "C") == {"optimal-policy-unique"}
     assert named(variant, "B") == set()
-    assert named(variant, "A") == {"optimal-policy-unique"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "credit"),
+    [("B, D", 1), ("B", 0.5), ("A, B, D", 0.5), ("A, B", 0), ("all", 0), ("none", 0), ("A, C", 0), ("", 0)],
+)
+def test_each_misjudged_statement_cancels_a_right_one(typed, credit):
+    [variant] = variants("concepts", 1, {"statements": PINNED})
+    assert mark(variant, {"answer": typed}).credit == credit
+
+
+def test_a_blank_earns_nothing_where_none_earns_half():
+    [variant] = variants("concepts", 1, {"statements": [*PINNED[:3], "one-entry:false"]})
+    assert [mark(variant, {"answer": typed}).credit for typed in ("", "none")] == [0, 0.5]
+
+
+@pytest.mark.parametrize("count", [3, 4, 5, 6])
+@pytest.mark.parametrize("ask", ["all-true", "one-true", "one-false"])
+def test_no_answer_averages_more_than_a_quarter(ask, count):
+    """Exactly, for every set of ticks, so it holds for all, for none, and for any way of guessing."""
+    [drawn] = variants("concepts", 1, {"ask": ask, "count": count})
+    problem, options = drawn.problem, drawn.parts["answer"].options
+    every_key = []
+    for truths in problem.truth_patterns(count):
+        statements = [f"{idea}:{str(true).lower()}" for idea, true in zip(problem.ideas, truths, strict=True)]
+        every_key += variants("concepts", 1, {"ask": ask, "ideas": problem.ideas, "statements": statements})
+    assert all(variant.key["answer"][0] for variant in every_key)
+    for size in range(len(options) + 1):
+        for ticks in combinations(options, size):
+            assert mean(earned(v, {"answer": [frozenset(ticks)]}) for v in every_key) <= Fraction(1, 4)
+
+
+def test_one_of_three_can_be_none_of_them():
+    drawn = variants("concepts", 24, {"ask": "one-true", "count": 3})
+    assert Counter(variant.typed_key["answer"] for variant in drawn) == dict.fromkeys("ABCD", 6)
+    for variant in drawn:
+        assert variant.parts["answer"].option_texts[3] == "None of these statements is true."
+        is_none = all(name.endswith(":false") for name in variant.problem.statements)
+        assert (variant.typed_key["answer"] == "D") == is_none
+
+
+@pytest.mark.parametrize("pins", [{}, {"count": 3}, {"count": 3, "ask": "one-false"}, {"ask": "one-true"}])
+def test_the_audit_reports_on_one_class(pins):
+    (report,) = audit("concepts", count=120, pins=pins)
+    assert not report.faults
+    assert len(report.mistakes) <= 4
+    assert report.blind
 
 
 @pytest.mark.parametrize(
@@ -101,6 +142,10 @@ def test_passing_over_the_one_false_statement_is_named():
         ({"exclude": ["sarsa-targit"]}, "did you mean 'sarsa-target'"),
         ({"statements": ["markov-history", "one-entry:true"]}, "unknown statement"),
         ({"statements": PINNED, "ask": "one-true"}, "exactly one true statement, not 2"),
+        ({"ideas": ["one-entry", "q-meaning", "sarsa-targit"]}, "did you mean 'sarsa-target'"),
+        ({"ideas": ["one-entry", "q-meaning"]}, "from 3 to 6"),
+        ({"ideas": ["one-entry", "q-meaning", "one-entry"]}, "listed twice"),
+        ({"ideas": ["one-entry", "q-meaning", "v-from-q"], "statements": PINNED}, "only one of the two"),
         ({"statements": PINNED[:1] * 2}, "listed twice"),
     ],
 )

@@ -5,6 +5,7 @@ import { ARROWS, el } from "./dom.js";
 const MARKS = {
   right: ["✓", "right"],
   follows: ["↳", "right, given your earlier values"],
+  partly: ["◐", "partly right"],
   wrong: ["✗", "wrong"],
   empty: ["–", "not answered"],
   unreadable: ["?", "could not be read"],
@@ -107,7 +108,8 @@ function setOutcome(field, outcome) {
   field.dataset.outcome = outcome;
   const [sign, words] = MARKS[outcome] ?? [];
   const shown = sign ? [el("span", { role: "img", "aria-label": words, title: words }, sign)] : [];
-  if (outcome === "wrong" && field.querySelector("[type=checkbox]")) shown.push(" Not quite: tick every right option, and no other.");
+  if (["wrong", "partly"].includes(outcome) && field.querySelector("[type=checkbox]"))
+    shown.push(" Not quite: tick every right option, and no other.");
   field.querySelector(".mark").replaceChildren(...shown);
   field.querySelector("input[type=text]")?.setAttribute("aria-invalid", ["wrong", "unreadable"].includes(outcome));
 }

@@ -126,7 +126,12 @@ def test_every_form_of_every_template(tmp_path):
     assert not [note for note in graded.notes if "Feedback" in note]
     for student in graded.results.students:
         marks = [part.marks for result in student.questions.values() for part in result.parts.values()]
-        outcomes = [outcome for part in marks if part.status != "blank" for outcome in part.outcomes]
+        outcomes = [
+            "partly" if part.part.per_option and part.status == "partial" else outcome
+            for part in marks
+            if part.status != "blank"
+            for outcome in part.outcomes
+        ]
         assert verdicts(graded, student.student.id) == [o.replace("right", "correct") for o in outcomes]
         assert "Mock results" in words(graded, student.student.id)
     assert "Mock results" in (graded.folder / "report.html").read_text(encoding="utf-8")
