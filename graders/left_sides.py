@@ -6,6 +6,7 @@ r + γV(B) = 4        working gives it
 """
 
 import re
+from functools import lru_cache
 
 _PARAMETER = r"(?:[αβγελτ]|alpha|beta|gamma|epsilon|lambda|tau)"
 _VALUE = r"[VQUvqu](?![a-z]{2})"
@@ -43,6 +44,7 @@ _PLUS_DISCOUNTED = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def is_label(side: str) -> bool:
     """Whether the text only names something, as V*(s), G_{t+1} and "the 3-step return" do."""
     if _APPLIED.match(side):

@@ -15,6 +15,7 @@ from .numbering import printed_number
 from .plain import ResponseTable
 from .records import Context, Respondent, Response
 from .tophat_sheets import ANSWER, QUESTION, AnswerColumn, ExportSheet, Titles
+from .unclear_numbers import refuse_unclear_numbers
 
 _UNANSWERED = re.compile(r"no(?:answer|response)|(?:not|un)answered|didnot(?:answer|respond)|notsubmitted")
 
@@ -43,6 +44,8 @@ def read(sheets: Sequence[Sheet], context: Context) -> list[Response] | None:
     widest = max(found, key=lambda sheet: (bool(sheet.unclear), len(sheet.table.keys)))
     responses = _of_those_present(responses, context.issued)
     if not responses:
+        header = widest.table.header
+        refuse_unclear_numbers(map(header.cell, widest.unclear), header, titles.headers, context)
         raise InputError(unplaced[0] if unplaced else _no_answers(widest, titles, context))
     lacking = context.issued.questions.keys() - {response.question for response in responses}
     if lacking and not unplaced and widest.unclear and not certain:

@@ -224,6 +224,15 @@ def test_printed_numbers_follow_the_papers_code_and_the_review_file(tmp_path):
     assert totals(course, path) == [*[3] * 10, None, 3]
 
 
+def test_printed_numbers_in_top_hat(tmp_path):
+    course = Class(tmp_path, UNCLEAR["shuffled"], students=12)
+    names = [f"Question {n} response" for n in (1, 2, 3)]
+    rows = [[id, *own, 1] for id, own in answers_in_printed_order(course).items()]
+    path = write(course, [["Username", *names, "correctness_score"], *rows])
+    course.exam.write_text(UNCLEAR["shuffled"] + mapping(course, path, 1))
+    assert totals(course, path) == [3] * 12
+
+
 def test_numbers_that_are_ids_on_a_shuffled_exam(tmp_path):
     exam = "shuffle = true\n" + EXAM
     course = Class(tmp_path, exam, students=12)
