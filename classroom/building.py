@@ -75,7 +75,7 @@ def build(
         _note_redraws(adopt_recipes(plan, lock, redraw=redraw), redraw, notes.append)
         listed = list(lock.students.values())
         if path := roster or plan.roster:
-            listed = class_list(lock, Path(path), may_be_new=bool(only) or add_students)
+            listed = class_list(lock, Path(path), notes.append, may_be_new=bool(only) or add_students)
         if subfolder:
             enrolled = enrol_some(lock, listed, only, sitting, all_sit=bool(roster))
         else:

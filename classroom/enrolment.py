@@ -8,7 +8,7 @@ from ..generator.lock import Lock
 from ..generator.students import Student, listing
 from ..templates.errors import InputError, located
 from .matching import Directory
-from .roster import Roster, read_roster
+from .roster import read_roster
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Enrolled:
     whole_class: bool
 
 
-def class_list(lock: Lock, roster: Path, *, may_be_new: bool) -> Roster:
+def class_list(lock: Lock, roster: Path, note: Callable[[str], None], *, may_be_new: bool) -> list[Student]:
     """A roster's students. Unless they `may_be_new`, most of them must be in the lock already."""
     listed = read_roster(roster)
     with located(roster):
@@ -32,15 +32,15 @@ def class_list(lock: Lock, roster: Path, *, may_be_new: bool) -> Roster:
                 "start afresh with `bellmark init --from`. To print only late students' papers, name them "
                 "with --only; to add all of them to this exam, use --add-students."
             )
-    return Roster(students, listed.notes)
+    for message in listed.notes:
+        note(message)
+    return students
 
 
 def enrol_class(
     lock: Lock, students: Sequence[Student], note: Callable[[str], None], *, adding: bool
 ) -> Enrolled:
     """Record the whole class in the lock. Whoever else it holds has left, unless this is only `adding`."""
-    for message in students.notes if isinstance(students, Roster) else ():
-        note(message)
     listed = {student.id: student for student in students}
     others = {
         name: replace(student, left=student.left or not adding)

@@ -10,6 +10,7 @@ from typing import Any
 from ..templates.errors import InputError, located
 from ..templates.marking import earned, judge, mark
 from ..templates.parts import Place, by_place
+from ..templates.rng import Rng
 from ..templates.variant import Variant
 from ..templates.working import tiny
 from .blind_answers import BlindAnswer, best_blind_answer
@@ -21,6 +22,7 @@ from .exam_file import load_exam
 from .fairness import broken_rules, describe, negative_cells
 from .papers import Progress, quietly
 from .preview import previews, sample_question
+from .sharing import settle
 from .wording_check import unstated_conventions, wording_faults
 
 MAX_KEY_SHARE = Fraction(1, 20)
@@ -68,7 +70,7 @@ def audit(
     if path.suffix == ".toml" or path.is_file() or (path / "exam.toml").is_file():
         if pins or course:
             raise InputError("--set and --course are for a template; an exam file has its own")
-        questions: Sequence[Question] = load_exam(path).questions
+        questions: Sequence[Question] = settle(load_exam(path).questions, Rng("audit", str(seed)))
     else:
         questions = [sample_question(path, pins, course)]
     return [audit_question(question, count, seed, progress) for question in questions]

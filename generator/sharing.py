@@ -7,6 +7,7 @@ from ..templates.rng import Rng
 from .dealing import draw_problem, draw_shared, is_unsettled, settled, with_pins
 from .exam import Question
 from .issued import Issued
+from .lock import Lock
 
 _ROUNDS = 20
 
@@ -33,7 +34,8 @@ def settle(questions: Sequence[Question], rng: Rng, practised: Sequence[Problem]
 
 def settle_exam(issued: Issued) -> list[Question]:
     """The exam's questions, with the shared settings of their issued variants, or else with new ones."""
-    lock, questions = issued.lock, [_as_issued(issued, question) for question in issued.exam.questions]
+    lock = issued.lock
+    questions = [_as_issued(issued, _in_issued_form(lock, question)) for question in issued.exam.questions]
     editions = (lock.recipes[question.id].edition for question in questions)
     return settle(questions, Rng("shared", lock.seed, *editions), _practised(issued))
 
@@ -69,6 +71,16 @@ def sharing_notes(issued: Issued, questions: Sequence[Question]) -> Iterator[str
             f"{name}: {source} gives away the answer to {', '.join(given)}. "
             f"To avoid that, change the `set` of {name} and build with --redraw."
         )
+
+
+def _in_issued_form(lock: Lock, question: Question) -> Question:
+    """A parameter that the template gained after issue is kept at its old value for late students too."""
+    added, edition = question.template.added_parameters, lock.recipes[question.id].edition
+    for record in lock.variants.values() if added else ():
+        if (record.question, record.edition) == (question.id, edition):
+            lacking = {name: value for name, value in added.items() if name not in record.params}
+            return with_pins(question, question.template.parse_params(lacking))
+    return question
 
 
 def _as_issued(issued: Issued, question: Question) -> Question:

@@ -162,9 +162,8 @@ class Problem:
         members = {name: member for owner in reversed(cls.__mro__) for name, member in vars(owner).items()}
         for name, member in vars(cls).items():
             is_declared = isinstance(member, Parameter | Mistake)
-            if name in _SET_BY_BELLMARK or (
-                is_declared and (name in ("title", "gamma") or hasattr(Problem, name))
-            ):
+            is_replaced = name in _SET_BY_BELLMARK and not isinstance(member, str | Path)
+            if is_replaced or (is_declared and (name in ("title", "gamma") or hasattr(Problem, name))):
                 raise ValueError(f"Bellmark uses the name {name!r} itself, so call yours something else")
         cls.parameters = {name: member for name, member in members.items() if isinstance(member, Parameter)}
         cls.mistakes = {member.name: member for member in members.values() if isinstance(member, Mistake)}

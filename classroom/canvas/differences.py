@@ -51,11 +51,10 @@ def _why(question: QuestionResult, record: CanvasRecord, higher: bool) -> str:
         return "Canvas does not mark an essay"
     if higher and any("follows" in part.marks.outcomes for part in parts):
         return "follow-through"
-    credited = question.question.marking.mistake_credit
-    if higher and any(credited.get(mistake.name) for part in parts for mistake in part.marks.mistakes):
+    if higher and any(part.marks.raised for part in parts):
         return "credit for a known mistake"
-    if record.kind == "multiple_answers_question" and not higher:
-        return "Canvas gives part marks for some of the right ticks"
+    if record.kind == "multiple_answers_question":
+        return "Canvas shares out marks for ticks by another rule"
     if higher and record.kind == "fill_in_multiple_blanks_question":
         return "a spelling that Canvas does not list, or other weights, points or tolerance"
     return "other weights, points or tolerance, or a score edited in Canvas"

@@ -26,7 +26,7 @@ class Fixed(Problem):
 
     text: str = option(
         "Explain the Markov property in your own words.",
-        r"The question: Markdown, with math in \( \) or \[ \].",
+        r"The question: Markdown, with math in $ $ or \( \).",
         editable=True,
     )
     image: str = option("", "A PNG or JPEG file, relative to the exam file.", editable=True)

@@ -29,7 +29,9 @@ def test_keys_agree_with_a_float_replay(pins):
             assert key_of(variant, "q_learning") == close_to(replayed(problem)[0])
             assert variant.key["q_learning"] != variant.key["updates"]
         if "table" in variant.key:
-            assert key_of(variant, "table") == close_to(q[s, a] for s in problem.states for a in problem.actions)
+            assert key_of(variant, "table") == close_to(
+                q[s, a] for s in problem.states for a in problem.actions
+            )
 
 
 def test_the_published_step_beside_q_learning():
