@@ -10,7 +10,6 @@ from .. import Between, InputError, Reward, Rng, Table, drawn, option
 from ..logs import check_log_names, log_table, q_table, states_in
 from ..names import check_actions
 from .updates import UpdateProblem
-from .walks import draw_log, draw_log_for_full_steps
 
 _USUAL_ACTIONS = (("left", "right"), ("stay", "move"), ("up", "down", "left", "right"))
 
@@ -51,13 +50,10 @@ class LogProblem(UpdateProblem):
         )
 
     def draw_log(self, rng: Rng) -> tuple[Transition, ...]:
-        from_zero = self.start == "zero" and not self.pinned.get("initial")
-        draw = draw_log_for_full_steps if from_zero and self.first_step_is_full else draw_log
-        return draw(rng, self.length, self.actions, self.terminal)
+        raise NotImplementedError
 
     def draw_initial(self, rng: Rng) -> dict[str, dict[str, Fraction]]:
-        states = states_in(self.log, self.terminal)
-        return {s: {a: Fraction(5 * rng.choice((-2, -1, 1, 2, 3))) for a in self.actions} for s in states}
+        raise NotImplementedError
 
     def check(self) -> None:
         check_log_names(self.log, [*self.terminal, *self.initial])

@@ -20,7 +20,7 @@ def draw_sketch(rng: Rng, setting: Setting) -> Sketch:
         own = sketch.profile()
         misses = sum([abs(own[name] - profile[name]) for name in own.keys() | profile.keys()])
         misses += max(0, sketch.faults() - pattern.faults()) + _has_long_decimals(sketch)
-        if not misses and (sketch.is_steady() or not pattern.is_steady()):
+        if not misses and sketch.is_steady():
             return sketch
         tried.append((misses, sketch))
     return min(tried, key=lambda found: found[0])[1]

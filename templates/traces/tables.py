@@ -8,13 +8,16 @@ from ...solvers.carry import exact
 from ...solvers.epsilon_greedy import greedy_actions
 from ...solvers.q_learning import Future, Trace, Transition, Update, best_next, learn_q
 from .. import Answers, Carry, Part, Rng, Solution, mistake, option
-from ..logs import run_together, step_labels
+from ..logs import run_together, states_in, step_labels
 from ..names import check_actions
 from .logged import LogProblem
 from .numbering import draw_sketch
 from .sketches import Rule, Setting
 from .updates import PAST_TERMINAL, STALE_TABLE
-from .walks import STATES, Log
+
+Log = tuple[Transition, ...]
+
+STATES = ("A", "B", "C")
 
 
 class Walk(NamedTuple):
@@ -39,7 +42,12 @@ class TableProblem(LogProblem):
         return self.walk.log
 
     def draw_initial(self, rng: Rng) -> dict[str, dict[str, Fraction]]:
-        return super().draw_initial(rng) if "log" in self.pinned else self.walk.initial
+        if "log" not in self.pinned:
+            return self.walk.initial
+        return {
+            s: {a: Fraction(5 * rng.choice((-2, -1, 1, 2, 3))) for a in self.actions}
+            for s in states_in(self.log, self.terminal)
+        }
 
     @cached_property
     def walk(self) -> Walk:
