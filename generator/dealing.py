@@ -20,7 +20,7 @@ from .exam import Question
 from .fairness import Standard, broken_rules
 from .standard import Survey, survey
 
-_PROBE_DRAWS = 1500
+_PROBE_DRAWS = 600
 _DRAWS_PER_DEAL = 30_000
 # How many fair but taken variants in a row show that there are no more; fewer once that has been seen.
 _PATIENCE, _PATIENCE_WHEN_EXHAUSTED = 300, 8

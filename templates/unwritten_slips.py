@@ -7,6 +7,8 @@ from ..graders import Cell
 from .parts import Place
 from .working import Working, tiny
 
+_PROBE_SIZES = (1, 10**11, -(10**11))
+_CELLS_TRIED = 2
 _SECANT_ROUNDS = 8
 _FINEST = 10**9
 
@@ -14,24 +16,26 @@ _FINEST = 10**9
 def outcomes_of_one_slip(
     working: Working, written: Mapping[Place, Cell], wrong: Set[Place]
 ) -> Iterator[dict[Place, Cell]]:
-    """For each unwritten step that feeds all the `wrong` numbers, the cells of the slip that fits best."""
+    """The cells that each likely slip gives, in each unwritten step that feeds the `wrong` numbers."""
     numbers = {place: cell for place in wrong if isinstance(cell := written[place], Fraction)}
     if not working.unwritten or not numbers or not (right := working.expected(written)):
         return
 
     def shifts(errors: Mapping[int, Fraction]) -> dict[Place, Fraction]:
         moved = working.expected(written, errors)
-        return {place: _number(moved, place) - _number(right, place) for place in sorted(numbers)}
+        changes = {place: _number(moved, place) - _number(right, place) for place in sorted(numbers)}
+        return {place: change for place, change in changes.items() if change}
 
-    if not all(shifts({step: tiny(step) for step in working.unwritten}).values()):
+    # A large slip can change which value is the largest, and so reach cells that a tiny one does not.
+    reached = (shifts({step: size * tiny(step) for step in working.unwritten}) for size in _PROBE_SIZES)
+    if set[Place]().union(*reached) != numbers.keys():
         return
     for step in working.unwritten:
         shift = shifts({step: tiny(step)})
-        if all(shift.values()):
-            # The cell that the step moves most tells its error best, since cells are written rounded.
-            telling = max(shift, key=lambda place: abs(shift[place]))
-            gap = numbers[telling] - _number(right, telling)
-            yield _fitted(working, written, step, telling, gap, gap * tiny(step) / shift[telling])
+        # Cells are written rounded, so the one that the step moves most tells its error best.
+        for place in sorted(shift, key=lambda place: -abs(shift[place]))[:_CELLS_TRIED]:
+            gap = numbers[place] - _number(right, place)
+            yield _fitted(working, written, step, place, gap, gap * tiny(step) / shift[place])
 
 
 def _fitted(

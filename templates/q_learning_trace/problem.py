@@ -1,12 +1,11 @@
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 
 from ...solvers.q_learning import ZERO
-from .. import Answers, Carry, mistake
+from .. import Answers, mistake
 from ..traces.tables import TableProblem
 from ..traces.updates import DECAYING
-from .hidden_slips import slips_behind_the_table
 
 
 class QLearningTrace(TableProblem):
@@ -21,11 +20,6 @@ class QLearningTrace(TableProblem):
         "final-table": {"ask": "table"},
         "everything": {"ask": "updates-and-table"},
     }
-
-    def other_workings(self) -> Iterator[Callable[[Carry], Answers]]:
-        if self.ask == "table":
-            for learn in slips_behind_the_table(self.learn, self.solution.steps.updates):
-                yield lambda carry, learn=learn: self.answers_from(learn(carry))
 
     @mistake("You took the max in the state that the agent left. It is taken in the next state, s′.")
     def max_at_current_state(self) -> Answers:
