@@ -81,6 +81,7 @@ class Search:
             faults += abs(new * self.scale - round(new * self.scale)) > _FLOAT_ERROR
             # A wrong step size can hide where an estimate stays put, ends at 0, or repeats a target.
             faults += new in (old, 0) or target in earlier
+            faults += len(earlier) > len(rows) // 2  # one long average would be more work than others get
             steps.append(Step(state, action, values, new))
             q[state], targets[state, action] = {**values, action: new}, (*earlier, target)
             state = following
