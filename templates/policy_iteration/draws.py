@@ -14,6 +14,8 @@ from ..three_states import STATES, Moves, Rewards, Shape, draw_moves, draw_rewar
 
 _REWARDS = range(-5, 10)
 _NEGATIVE_CELLS = (1, 2)
+_LEAST_TO_MISLEAD = Fraction(1, 5)
+"""Under a smaller discount the first reward nearly always decides, so no search is made."""
 
 
 class _Draft(NamedTuple):
@@ -28,8 +30,11 @@ class _Draft(NamedTuple):
 def draw_rows(policy: StatedPolicy, shape: Shape, discount: Fraction, rng: Rng) -> Iterator[Row]:
     if discount == 1:
         raise InputError("discount: with 1, a drawn MDP has no finite values, so set transitions too")
-    # A cycle has fractions for keys, and a discount with more decimals has long ones whatever the rewards.
-    short = shape == "fork" and ends_within(discount, 1)
+    if discount < _LEAST_TO_MISLEAD:
+        rewards = draw_rewards(_REWARDS[::2], rng), draw_rewards(_REWARDS[1::2], rng)
+        return draw_moves(policy, shape, rng).rows(*rewards)
+    # A cycle has fractions for keys, and most discounts give long ones whatever the rewards are.
+    short = shape == "fork" and ends_within(discount, 1) and ends_within(1 / (1 - discount), 1)
     draft = screened(
         lambda: _draft(draw_moves(policy, shape, rng), discount, rng), lambda d: _suits(d, short)
     )
