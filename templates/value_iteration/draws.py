@@ -90,9 +90,16 @@ def _suits(layout: Layout, numbered: Grid, discount: float) -> bool:
     usual = 4 if numbered.slip_to is not Slip.STAY and len(moves) == len(_CELLS) else 3
     if not (changed.issuperset(ASKED) if copied else len(changed) == usual):
         return False
-    cells = [value for state in ASKED for value in q(state, first)] + ([] if copied else [*first.values()])
-    zero_hides_a_mistake = [*cells, *(reward for state in ASKED for reward in rewards[state])]
-    return sum(value < 0 for value in cells) in (1, 2) and min(map(abs, zero_hides_a_mistake)) > _NOTICEABLE
+    cells = [] if copied else [*first.values()]
+    # A mistake gets a box right by luck if what it leaves out, or discounts, happens to be 0.
+    left_out: list[float] = []
+    for state in ASKED:
+        for value, reward, outcomes in zip(q(state, first), rewards[state], moves[state], strict=True):
+            (_, target, payer), *slips = outcomes
+            cells.append(value)
+            left_out += [reward, value - reward]
+            left_out += [value - pays[payer] - discount * first.get(target, 0)] if slips else []
+    return sum(value < 0 for value in cells) in (1, 2) and min(map(abs, cells + left_out)) > _NOTICEABLE
 
 
 def _is_peak(rewards: Sequence[int], cell: int) -> bool:
