@@ -25,21 +25,36 @@ Written = Mapping[Place, Cell]
 
 def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Place]:
     """Those of the `wrong` cells that earn their marks all the same."""
+    written = by_place(given)
+    formulas = {name: cell for (name, _), cell in written.items() if isinstance(cell, str)}
+    if formulas and (built := variant.problem.formulas_from(formulas)):
+        return _accepted(variant, by_place(variant.sheet(built)), written, wrong)
     if made := next(variant.mistakes_giving(given), None):
         return _following_mistake(variant, by_place(variant.ways_to_write(made[1])[0]), wrong)
     if _is_lazy(variant, given):
         return set()
-    written, working = by_place(given), variant.working
-    follows = _following(variant, written, wrong)
-    slips = wrong - follows
-    if follows and (filler := _zeros(variant, written, slips) | _repeats(variant, given, slips)):
-        follows = _following(variant, _without(filler, written), wrong - filler)
-    if len(wrong - follows) > 1:
-        for other in (working, *variant.other_workings):
-            if more := _following_one_slip(variant, other, written, wrong):
-                working, follows = other, more
-                break
+    working, follows = _best_working(variant, given, wrong)
     return follows if follows and _shows_work(variant, working, written, wrong, follows) else set()
+
+
+def _best_working(variant: Variant, given: Given, wrong: Set[Place]) -> tuple[Working, set[Place]]:
+    """The order of working that explains most of the wrong cells, and those that follow in it."""
+    written, best = by_place(given), variant.working
+    follows = _following(variant, written, wrong)
+    filler = _zeros(variant, written, wrong - follows) | _repeats(variant, given, wrong - follows)
+    meant = _without(filler, written)
+    if follows and filler:
+        follows = _following(variant, meant, wrong - filler)
+    if len(wrong - follows) <= 1:
+        return best, follows
+    for working in variant.other_workings:
+        if len(more := _accepted(variant, working.expected(meant), meant, wrong - filler)) > len(follows):
+            best, follows = working, more
+    if len(wrong - follows) > 1:
+        for working in (variant.working, *variant.other_workings):
+            if more := _following_one_slip(variant, working, written, wrong):
+                return working, more
+    return best, follows
 
 
 def _following_mistake(variant: Variant, exact: Written, wrong: Set[Place]) -> set[Place]:

@@ -253,9 +253,13 @@ class Problem:
     def other_workings(self) -> Iterable[Callable[[Carry], Answers]]:
         """Solvers for other usual orders of working than that of `solve`.
 
-        Follow-through uses one of these if it traces all of a student's wrong cells back to a single slip.
+        Follow-through goes by the one that explains most of a student's wrong cells.
         """
         return ()
+
+    def formulas_from(self, written: Mapping[str, str]) -> Answers:
+        """The formulas that follow from a student's own, which are given by part name."""
+        return {}
 
     def draw_for_everyone(self, others: Sequence["Problem"], rng: Rng) -> Mapping[str, Any]:
         """New values for options in `same_for_everyone`, which `others` should not give away."""

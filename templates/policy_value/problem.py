@@ -130,6 +130,17 @@ class PolicyValue(EvaluationProblem):
         symbol = self.conventions.discount_symbol
         return {name: formulas[s].text(symbol) for name, s in self._formula_parts if s in formulas}
 
+    def formulas_from(self, written: Mapping[str, str]) -> Answers:
+        """Each state's equation, with the student's formulas put in. A bare 0 shows no work."""
+        symbol = self.conventions.discount_symbol
+        own = {s: ratio.text(symbol) for s, ratio in self.formulas.items()}
+        own |= {s: written[name] for name, s in self._formula_parts if written.get(name, "0") != "0"}
+
+        def right_side(reward: Fraction, successors: Values) -> str:
+            return " + ".join([f"({reward})", *(f"({p})*{symbol}*({own[s]})" for s, p in successors.items())])
+
+        return {name: right_side(*self.equations[s]) for name, s in self._formula_parts}
+
     def answers_in(self, mdp: MDP, extra_sweeps: int = 0) -> Answers:
         if self.form == "formula":
             return self._formula_answers(value_formulas(mdp, self.chances))

@@ -92,6 +92,31 @@ def test_a_slip_in_any_equation_costs_its_own_box(form):
             assert lost(variant, {"v": [*v.values()]}) == [("v", state)]
 
 
+@pytest.mark.parametrize(
+    ("typed", "outcomes"),
+    [
+        (["(4+2γ)/(1-γ)", "2+γ(4+2γ)/(1-γ)", "1+γ(4+2γ)/(1-γ)"], ["wrong", "follows", "follows"]),
+        (["4+γ(2/(1-γ))", "2/(1-γ)", "(1+4γ+γ^2)/(1-γ^2)"], ["follows", "wrong", "right"]),
+        (["0", "2", "1"], ["wrong", "wrong", "wrong"]),
+    ],
+)
+def test_a_formula_follows_from_the_students_own(typed, outcomes):
+    marks = mark(pinned(NAME, {**LOOP, "form": "formula"}), dict(zip(("v1", "v2", "v3"), typed, strict=True)))
+    assert [part.outcomes[0] for part in marks.parts.values()] == outcomes
+
+
+def test_a_pair_solved_backwards_follows_despite_two_slips():
+    rows = [
+        ["A", "go", "B", "0.5", 1],
+        ["A", "go", "C", "0.5", 1],
+        ["B", "go", "A", 1, 3],
+        ["C", "go", "C", 1, 1],
+    ]
+    variant = pinned(NAME, {"transitions": rows, "discount": "0.5", "form": "infinite"})
+    # With C at 7 in place of 2, A is 4 and B is 5.
+    assert marked(variant, {"v": [9, 5, 7]}).parts["v"].outcomes == ["wrong", "follows", "wrong"]
+
+
 def test_the_formula_solution_shows_each_substitution():
     text = to_text(solution_blocks(pinned(NAME, {**LOOP, "form": "formula"}))).replace(" ", "")
     assert "(1−γ²)V^π(A)=4+2γ" in text
