@@ -300,13 +300,12 @@ def _nearest_first(start: Draw, draws: Iterable[Draw]) -> list[tuple[Draw, list[
 def _is_copy(entry: Entry, entries: Mapping[Entry, Any], sample: Sequence[Draw]) -> bool:
     """Whether another entry tells it: one that is always the same, or the state that ends the step before."""
     order, value = list(entries), entries[entry]
-    at = order.index(entry)
-    beside = order[max(at - 1, 0) : at + 2] if isinstance(value, str) and len(entry) > 2 else ()
-    return any(
-        other in beside or all(draw.entries.get(other) == draw.entries.get(entry) for draw in sample)
-        for other in order
-        if other != entry and entries[other] == value
-    )
+    equal = [other for other in order if other != entry and entries[other] == value]
+    if isinstance(value, str) and len(entry) > 2:
+        # Logs are drawn from few patterns, so names further apart may always agree without a student knowing.
+        at = order.index(entry)
+        return any(other in equal for other in order[max(at - 1, 0) : at + 2])
+    return any(all(draw.entries.get(other) == draw.entries.get(entry) for draw in sample) for other in equal)
 
 
 def _steered(draw: Draw, target: Mapping[Entry, Any], kept: str, rng: Rng) -> Draw:

@@ -31,15 +31,18 @@ def following_cells(variant: Variant, given: Given, wrong: Set[Place]) -> set[Pl
         return _accepted(variant, by_place(variant.sheet(built)), written, wrong)
     if made := next(variant.mistakes_giving(given), None):
         return _following_mistake(variant, by_place(variant.ways_to_write(made[1])[0]), wrong)
-    if _is_lazy(variant, given):
+    guessed = _guessed(variant, given) & wrong
+    if guessed == wrong:
         return set()
-    working, follows = _best_working(variant, given, wrong)
+    working, follows = _best_working(variant, given, _without(guessed, written), wrong - guessed)
     return follows if follows and _shows_work(variant, working, written, wrong, follows) else set()
 
 
-def _best_working(variant: Variant, given: Given, wrong: Set[Place]) -> tuple[Working, set[Place]]:
+def _best_working(
+    variant: Variant, given: Given, written: Written, wrong: Set[Place]
+) -> tuple[Working, set[Place]]:
     """The order of working that explains most of the wrong cells, and those that follow in it."""
-    written, best = by_place(given), variant.working
+    best = variant.working
     follows = _following(variant, written, wrong)
     filler = _zeros(variant, written, wrong - follows) | _repeats(variant, given, wrong - follows)
     meant = _without(filler, written)
@@ -107,10 +110,15 @@ def _following_one_slip(
     return set()
 
 
-def _is_lazy(variant: Variant, given: Given) -> bool:
-    numbers = {name: cells for name, cells in given.items() if variant.parts[name].numeric}
-    guesses = variant.lazy_sheets.values()
-    return any(guess.keys() >= numbers.keys() and variant.agrees(guess, numbers) for guess in guesses)
+def _guessed(variant: Variant, given: Given) -> set[Place]:
+    """The cells of each part that is a lazy guess. A part of one cell can equal a guess by an honest slip."""
+    return {
+        (name, at)
+        for name, row in given.items()
+        if len(row) > 1 and variant.parts[name].numeric
+        if any(name in guess and variant.agrees(guess, {name: row}) for guess in variant.lazy_sheets.values())
+        for at in range(len(row))
+    }
 
 
 def _zeros(variant: Variant, written: Written, slips: Set[Place]) -> set[Place]:
@@ -121,14 +129,14 @@ def _zeros(variant: Variant, written: Written, slips: Set[Place]) -> set[Place]:
 
 
 def _repeats(variant: Variant, given: Given, slips: Set[Place]) -> set[Place]:
-    """So are two or more slips of a number that fills all of a part, or all but one cell."""
+    """So is a number that fills all of a part, or all but one cell, and is a slip in two or more."""
     near, filler = _ALIKE * variant.tolerance, set[Place]()
     for name, row in given.items():
         if numbers := {(name, at): cell for at, cell in enumerate(row) if isinstance(cell, Fraction)}:
             usual = median_low(numbers.values())
             alike = {place for place, cell in numbers.items() if abs(cell - usual) <= near}
             if len(alike) >= max(3, len(row) - 1) and len(alike & slips) > 1:
-                filler |= alike & slips
+                filler |= alike
     return filler
 
 

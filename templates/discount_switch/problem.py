@@ -66,7 +66,10 @@ class DiscountSwitch(MDPProblem):
         """The discount factor at which the best action is asked for, or "below" for just below the switch.
         By default, a round one on either side of it."""
         # Just below the switch, the best action is always the one with the larger immediate reward.
-        self._check_switch()
+        try:
+            self._check_switch()
+        except InputError:
+            return "below"  # `check` names the cause
         # No known mistake moves the switch past it, so that each costs everyone the same.
         switches = [self.switch.at.value, *(x for x in map(self._crossing_if_late, (1, -1)) if x)]
         if self.is_pure_power:

@@ -19,10 +19,10 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 """It stands for exams that are already issued, so it is never made again to make a test pass."""
 
 DRAWS = {
-    "move-stay": "ed19b44e9b77d120",
-    "q-learning-trace": "25bb3598e629bfed",
-    "discounted-sum": "a30b2efedcba5c4e",
-    "epsilon-greedy": "6fce948975bbbbe1",
+    "move-stay": "4f8dafae921bc07e",
+    "q-learning-trace": "746c0d0100abcdcb",
+    "discounted-sum": "4eff5cbbd0f9f215",
+    "epsilon-greedy": "b6c5b864ad59283d",
 }
 """A change here changes what two copies of an exam's folder give a late student."""
 

@@ -113,6 +113,12 @@ def test_text_that_is_written_blind_gets_no_follow_through(template, answer):
         assert not any("follows" in part.outcomes for part in marks.parts.values())
 
 
+def test_making_the_error_zero_and_copying_the_weights_earns_nothing():
+    for variant in variants("fitted-q", 10):
+        answer = {"q": "77", "target": "77", "loss": "0", "weights": typed(*variant.problem.weights)}
+        assert mark(variant, answer).credit == 0
+
+
 def test_work_on_one_part_does_not_carry_filler_in_another():
     for variant in variants("td-monte-carlo", 10, {"length": 5}):
         answer = {"td": variant.typed_key["td"], **BLIND[1][1]}
