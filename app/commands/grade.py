@@ -18,7 +18,10 @@ from ..terminal import out_option, progress_bar, rekey_option, show_notes
     help="Which paper responses without a code answer, such as 1, 2 or makeup.",
 )
 @rekey_option
-@click.option("--replace", is_flag=True, help="Discard the scores of students who are not in this run.")
+@click.option("--replace", is_flag=True, help="Discard the scores and answers that this run lacks.")
+@click.option(
+    "--confirm", multiple=True, metavar="NAME", help="Settle a doubt in the way that an earlier run offered."
+)
 def grade(exam: str, responses: tuple[str, ...], **options: Any) -> None:
     """Score responses. Run it again to regrade."""
     from ... import classroom

@@ -17,9 +17,13 @@ from .shares import maximum, share_of
 
 WHO = "(student)"
 WHICH_VARIANT = "(code)"
+WHICH_PAPER = "(paper)"
 """These stand under `part` in rows that are about no one answer."""
 
 IGNORE = "ignore"
+KEEP = "keep"
+ORDER = "order"
+"""These stand under `reading` in such rows."""
 
 
 @dataclass(frozen=True, slots=True)

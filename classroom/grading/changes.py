@@ -7,10 +7,13 @@ from pathlib import Path
 from ...generator.students import listing
 from ...templates.errors import InputError
 from ..matching import loose_id
+from .doubts import IN_DOUBT
 from .grounds import Grounds, grounds_of, read_grounds
-from .results import QuestionResult, Results
+from .results import QuestionResult, Results, StudentResult
 from .score_table import SCORES, ScoreRow, read_scores, score_rows
 from .scoring import NOT_SUPPLIED
+
+GRADES = "grades"
 
 
 @dataclass(frozen=True)
@@ -33,21 +36,21 @@ class Earlier:
     def __init__(self, folder: Path, *, replacing: bool) -> None:
         self.path = folder / SCORES
         self._rows = {loose_id(row.student): row for row in _rows(self.path, replacing=replacing)}
-        self._grounds = read_grounds(folder)
+        self.grounds = read_grounds(folder)
         self.exists = bool(self._rows)
         self.mock = any(row.mock for row in self._rows.values())
 
     @property
     def is_real(self) -> bool:
         """Whether they are students' scores, and not those of mock responses or of the key itself."""
-        return self.exists and not self.mock and not self._grounds.of_key
+        return self.exists and not self.mock and not self.grounds.of_key
 
     def check_nothing_lost(self, results: Results) -> None:
         if missing := self._missing(results):
             raise self._refusal(f"scores {listing(missing)}, who are missing from this run")
         for name in results.issued.questions:
             now = [result.questions[name] for result in results.students if name in result.questions]
-            before = [self._grounds.of(row.student).get(name) for row in self._rows.values()]
+            before = [self.grounds.of(row.student).get(name) for row in self._rows.values()]
             if now and all(map(_has_no_response, now)) and sum(bool(b and b.typed) for b in before) > 1:
                 raise self._refusal(f"scores answers to {name}, and this run has none")
 
@@ -65,20 +68,26 @@ class Earlier:
         ]
 
     def _missing(self, results: Results) -> list[str]:
-        answered = {loose_id(result.student.id) for result in results.students if result.questions}
+        answered = {loose_id(result.student.id) for result in results.students if _has_responses(result)}
         # Grading key.csv scores the spares and versions too, which are nobody once students are graded.
         labels = {loose_id(label) for label in results.issued.lock.labels}
-        present = answered | labels if self._grounds.of_key and not answered <= labels else answered
+        present = answered | labels if self.grounds.of_key and not answered <= labels else answered
         missing = [row for key, row in self._rows.items() if row.scored and key not in present]
+        # A row that is pending only because its answers went missing holds no score to lose.
+        missing = [row for row in missing if not self._is_empty(row)]
         if any(row.stranger for row in missing):
             # An unknown student is not lost once their answers have gone to the right one.
             graded = _answers(grounds_of(results), answered)
             missing = [
                 row
                 for row in missing
-                if not row.stranger or graded.isdisjoint(_answers(self._grounds, [row.student]))
+                if not row.stranger or graded.isdisjoint(_answers(self.grounds, [row.student]))
             ]
         return [row.student for row in missing]
+
+    def _is_empty(self, row: ScoreRow) -> bool:
+        bases = self.grounds.of(row.student).values()
+        return bool(bases) and not any(row.points.values()) and not any(basis.code for basis in bases)
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(
@@ -99,7 +108,7 @@ class Earlier:
         changed = [n for n in {**new.points, **old.points} if old.points.get(n, "") != new.points.get(n, "")]
         for name in changed:
             before, after = old.points.get(name) or "none", new.points.get(name) or "none"
-            causes = ", ".join(self._grounds.causes(grounds, new.student, name))
+            causes = ", ".join(self.grounds.causes(grounds, new.student, name))
             yield f"{name} {before} → {after}" + (f": {causes}" if causes else "")
         if old.outcome != new.outcome and not changed:
             waiting = new.status.partition("; ")[0]
@@ -119,8 +128,12 @@ def _answers(grounds: Grounds, students: Iterable[str]) -> set[tuple[str, int]]:
     return {(b.code, b.typed) for student in students for b in grounds.of(student).values() if b.typed}
 
 
+def _has_responses(result: StudentResult) -> bool:
+    return any(question.item or question.pending != IN_DOUBT for question in result.questions.values())
+
+
 def _has_no_response(result: QuestionResult) -> bool:
-    unknown_variant = result.item is None and result.pending not in ("", NOT_SUPPLIED)
+    unknown_variant = result.item is None and result.pending not in ("", NOT_SUPPLIED, IN_DOUBT)
     return not (
         result.state == "void" or unknown_variant or any(part.answered for part in result.parts.values())
     )

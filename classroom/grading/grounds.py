@@ -9,7 +9,6 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ...generator.exam import Exam, Question
-from ...generator.output import KEY_FILE
 from ...graders import format_number
 from ..matching import loose_id
 from .results import QuestionResult, Results
@@ -35,7 +34,7 @@ class Basis(NamedTuple):
 @dataclass(frozen=True)
 class Grounds:
     of_key: bool = False
-    """Whether the responses were only key.csv."""
+    """Whether the responses were key.csv."""
     settings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By question id."""
     students: Mapping[str, Mapping[str, Basis]] = field(default_factory=dict)
@@ -60,7 +59,7 @@ class Grounds:
 
 def grounds_of(results: Results) -> Grounds:
     return Grounds(
-        all(path.resolve().match(KEY_FILE) for path in results.files),
+        results.of_key,
         {question.id: _settings(results.exam, question) for question in results.exam.questions},
         {
             loose_id(result.student.id): {name: _basis(results, q) for name, q in result.questions.items()}

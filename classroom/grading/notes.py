@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...generator.students import listing
+from .doubts import IN_DOUBT
 from .results import QuestionResult, Results, StudentResult, points_text
 from .scoring import NOT_ENTERED, NOT_SUPPLIED
 
@@ -55,6 +56,6 @@ def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
             yield f"{name}, or a part of it, is in no file (add it, or void it), so it is pending for"
         elif question.pending == NOT_ENTERED:
             yield f"Not yet entered in full, so {name} is pending for"
-        elif question.pending and question.parts:
+        elif question.pending not in ("", IN_DOUBT) and question.parts:
             kind = question.pending.partition(":")[0].partition(" (")[0]
             yield f"{name} is pending ({kind}) for"

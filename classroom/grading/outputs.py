@@ -13,10 +13,15 @@ from .score_table import write_scores
 Output = Callable[[Results, Path], Iterable[str] | None]
 """Writes into the folder that becomes out/grades/. It may return notes for the instructor."""
 
+
+def _write_real_gradebook(results: Results, folder: Path) -> Iterable[str]:
+    return write_gradebook(results, folder) if results.is_real else ()
+
+
 OUTPUTS: tuple[Output, ...] = (
     write_scores,
     write_grounds,
-    write_gradebook,
+    _write_real_gradebook,
     write_differences,
     write_feedback,
     write_report,

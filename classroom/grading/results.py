@@ -102,6 +102,12 @@ class Results:
     """Made from mock responses: never to be posted, nor written as a gradebook."""
     notes: Sequence[str]
     """What the instructor must be told: absentees, unknown students, mismatched codes."""
+    of_key: bool = False
+    """Made from key.csv or a copy of it."""
+
+    @property
+    def is_real(self) -> bool:
+        return not (self.mock or self.of_key)
 
     @property
     def exam(self) -> Exam:

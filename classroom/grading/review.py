@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 from ...generator.issued import Issued
 from ...generator.students import Student
@@ -12,8 +13,9 @@ from ...generator.textfile import read_bytes, replace_file
 from ...templates.errors import InputError
 from ..matching import AmbiguousStudent, Directory, loose_id
 from ..table_limits import MAX_FILE_BYTES
+from ..tables import header_key
 from .answers import meaning
-from .cases import WHO, Case, Ruling, decision_in, fitting_cases
+from .cases import WHICH_PAPER, WHO, Case, Ruling, decision_in, fitting_cases
 from .results import points_text
 from .review_file import Entry, identify, read_entries, review_bytes, review_files, slot_of
 from .shares import has_own_maximum, maximum
@@ -23,13 +25,23 @@ _SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
 
 
 class Review:
-    def __init__(self, issued: Issued, directory: Directory, *, mock: bool) -> None:
+    def __init__(
+        self, issued: Issued, directory: Directory, *, mock: bool, confirmed: Sequence[tuple[Case, str]] = ()
+    ) -> None:
+        """`confirmed` holds readings to enter, as if a person had typed them into the main file."""
         self._issued, self._directory, self._mock = issued, directory, mock
         self.path = issued.exam.review_path
         self._as_read = self._content()
         self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
         if not mock:
             self._entries = _without_rehearsal(self._entries, self._student_key)
+        entered = {self._identity(case): (case, reading) for case, reading in confirmed}
+        self._entries = [
+            e for e in self._entries if e.identity not in entered or e.file != self.path.name
+        ] + [
+            Entry(case.student.id, part=case.part, reading=reading, identity=identity, file=self.path.name)
+            for identity, (case, reading) in entered.items()
+        ]
         self._untied: dict[str, list[Entry]] = defaultdict(list)
         self._decided: dict[str, list[Entry]] = defaultdict(list)
         for entry in self._entries:
@@ -83,6 +95,23 @@ class Review:
         if case.part == WHO:
             self._settled.add(loose_id(case.student.id))
         return Ruling(decisions[0])
+
+    def earlier_reading(self, case: Case) -> str:
+        """The one reading that was given while its typed text was different, if there is just one."""
+        readings = {entry.reading for entry in self._decided.get(slot_of(self._identity(case)), ())}
+        return readings.pop() if len(readings) == 1 else ""
+
+    def has_decided(self, part: str) -> bool:
+        return any(entry.decided and entry.part == part for entry in self._entries)
+
+    def has_scored(self, student: Student, question: str) -> bool:
+        """Whether any row gives this student a score or a reading for an answer to this question."""
+        return (loose_id(student.id), header_key(question)) in self._scored
+
+    @cached_property
+    def _scored(self) -> set[tuple[str, str]]:
+        rows = (entry for entry in self._entries if entry.decided and entry.part != WHICH_PAPER)
+        return {(self._student_key(entry.student), header_key(entry.question)) for entry in rows}
 
     def ask(self, case: Case, reason: str) -> None:
         identity = self._identity(case)
@@ -205,6 +234,8 @@ class Review:
     def _why_idle(self, entry: Entry) -> str:
         if entry.mock and not self._mock:
             return f"not applied: {entry.copy} had it during a rehearsal; delete this row to apply it"
+        if entry.part == WHICH_PAPER:
+            return "decided for earlier answers"
         if entry.identity and self._student_key(entry.student) in self._students:
             return "not applied: the answer has changed"
         return ""

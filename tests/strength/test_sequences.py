@@ -179,7 +179,7 @@ def test_grading_after_the_output_is_deleted_claims_no_comparison(course):
     shutil.rmtree(course.folder / "out")
     graded = course.grade(key[:2])
     assert graded.changes is None
-    assert mentions(graded, "Absent", "002, 003")
+    assert mentions(graded, "An earlier run had answers", "002 (q1, q2), 003 (q1, q2)")
     course.build()
     assert (course.key(), course.totals()["001"]) == (key, "6")
 

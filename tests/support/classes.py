@@ -1,11 +1,15 @@
 """A small built exam, with its files, for tests of grading."""
 
 import csv
+import re
+import shlex
 from pathlib import Path
 
+from click.testing import CliRunner
 from openpyxl import load_workbook
 
 from bellmark import classroom
+from bellmark.app.cli import cli
 from bellmark.generator.exam_file import load_exam
 from bellmark.generator.issued import Issued
 from bellmark.generator.lock import read_lock
@@ -107,6 +111,15 @@ def without(rows, student, question=None):
 
 def mentions(graded, *words):
     return any(all(word in note for word in words) for note in graded.notes)
+
+
+def follow(message, words):
+    """Run the one command in a message, or in some notes, that has these words."""
+    text = "\n".join(message.notes) if hasattr(message, "notes") else str(message)
+    (command,) = [line for line in re.findall(r"^ +bellmark (.*)", text, re.MULTILINE) if words in line]
+    result = CliRunner().invoke(cli, shlex.split(command))
+    assert result.exit_code == 0, result.output
+    return result.output
 
 
 class EntrySheet:

@@ -1,0 +1,110 @@
+"""What a column may hold in place of its answers. These signs show on fixed questions too."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from ....generator.papers import Item
+from ...tables import header_key
+from .evidence import Answer, Places
+
+_NUMBER = re.compile(r"\d{1,3}(?:[.,]\d{1,9})?")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FEWEST_MARKS = 4
+_MANY_MARKS = 8
+_USUAL_MAXIMA = (1, 5, 10, 100)
+_FEWEST_WORDS = 5
+_FEWEST_SWAPPED = 4
+_MOST_RIGHT_BY_LUCK = 0.1
+
+
+def are_marks(answers: Sequence[Answer]) -> bool:
+    """Whether all are numbers from 0 to their question's points, half are at an end, and few are right."""
+    if len(answers) < _FEWEST_MARKS or not all(_NUMBER.fullmatch(t) for a in answers for t in _texts(a)):
+        return False
+    right = [answer for answer in answers if answer.right]
+    # Where a fixed question's key is its points, full marks read as right. The other questions then tell.
+    full = {
+        a.question for a in right if a.pool.is_same_for_all and a.item.question.points in a.cells.values()
+    }
+    others = [answer for answer in answers if answer.question not in full]
+    if 2 * len(others) < len(answers) or sum(bool(a.right) for a in others) > _MOST_RIGHT_BY_LUCK * len(
+        others
+    ):
+        return False
+    marks = [(Fraction(t.replace(",", ".")), a.item.question.points) for a in answers for t in _texts(a)]
+    highest = max(mark for mark, _ in marks)
+    # An LMS may have the question out of other points than the exam file has.
+    is_usual = len(marks) >= _MANY_MARKS and highest in _USUAL_MAXIMA
+    return _is_scale(marks) or (is_usual and _is_scale([(mark, highest) for mark, _ in marks]))
+
+
+def _is_scale(marks: Sequence[tuple[Fraction, Fraction]]) -> bool:
+    return (
+        all(mark <= most for mark, most in marks)
+        and any(mark == most for mark, most in marks)
+        and 2 * sum(mark in (0, most) for mark, most in marks) >= len(marks)
+    )
+
+
+def are_prompts(answers: Sequence[Answer]) -> bool:
+    """Whether most hold the question's own text, or the same sentence but for its numbers."""
+    if 2 * sum(map(_quotes_its_question, answers)) > len(answers):
+        return True
+    # A chosen option is the same sentence for everyone who chose it.
+    sentences = Counter(
+        words
+        for answer in answers
+        if not all(part.options for part in answer.item.variant.parts.values())
+        if len(words := tuple(_WORD.findall(" ".join(_texts(answer))))) >= _FEWEST_WORDS
+        if not answer.right and (len(answer.cells) < 2)
+    )
+    commonest = max(sentences.values(), default=0)
+    return commonest > 1 and 2 * commonest > len(answers)
+
+
+def _quotes_its_question(answer: Answer) -> bool:
+    problem = answer.item.variant.problem
+    text = header_key(str(problem.params.get("text", ""))) if problem.is_own_content() else ""
+    return len(text) > _FEWEST_WORDS and any(text in header_key(typed) for typed in _texts(answer))
+
+
+def are_swapped(answers: Sequence[Answer], places: Places | None, everyone: Sequence[Answer]) -> bool:
+    """Whether many are right for another box, or another question, of the student's own paper."""
+    right = sum(answer.is_right(places) for answer in answers)
+    needed = max(_FEWEST_SWAPPED, 4 * right, len(answers) / (4 if places is None else 2))
+    if needed > len(answers) - right:
+        return False
+    items: dict[str, list[Item]] = defaultdict(list)
+    for answer in everyone:
+        items[answer.student.id].append(answer.item)
+    wrong = (answer for answer in answers if not answer.is_right(places))
+    if places is None:
+        return (
+            sum(any(_fits(answer, item) for item in items[answer.student.id]) for answer in wrong) >= needed
+        )
+    boxes = Counter(box for answer in wrong for box in _boxes_fitting(answer, places))
+    return max(boxes.values(), default=0) >= needed
+
+
+def _fits(answer: Answer, item: Item) -> bool:
+    """Whether the answer's numbers are that question's key."""
+    variant, cells = item.variant, list(answer.cells.values())
+    keys = [(variant.graders[name], key) for name, keys in variant.key.items() for key in keys]
+    return len(cells) == len(keys) > 0 and all(
+        isinstance(key, Fraction) and isinstance(cell, Fraction) and grader.accepts(key, cell)
+        for (grader, key), cell in zip(keys, cells, strict=True)
+    )
+
+
+def _boxes_fitting(answer: Answer, places: Places) -> Iterator[int]:
+    """If `places` is one numeric box: the boxes of its part in which it would be right."""
+    variant = answer.item.variant
+    for name, at in answer.given(places) if len(places) == 1 else ():
+        keys, cell = variant.key[name] if variant.parts[name].numeric else (), answer.cells[name, at]
+        yield from (box for box, key in enumerate(keys) if variant.graders[name].accepts(key, cell))
+
+
+def _texts(answer: Answer) -> Iterator[str]:
+    return (part.typed.strip() for part in answer.result.parts.values() if part.typed.strip())

@@ -1,0 +1,88 @@
+"""Finding, among all of the lock's papers, the one whose keys a student wrote down."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from ....generator.lock import IssuedPaper, Lock
+from .evidence import Answer, as_float
+
+_Keys = list[tuple[list[float], str]]
+"""One part's key on each variant, in order, with the variant's code."""
+
+
+class Neighbours:
+    """It goes by the keys as the lock has them, so no variant is solved for the search."""
+
+    def __init__(self, lock: Lock, students: Sequence[Sequence[Answer]]) -> None:
+        self._lock = lock
+        self._keys: dict[tuple[str, str, int], _Keys] = {}
+        self._holding: dict[str, list[IssuedPaper]] = defaultdict(list)
+        for paper in lock.papers.values():
+            for code in paper.variants.values() if paper.kind in ("student", "spare", "version") else ():
+                self._holding[code].append(paper)
+        self._matches = {a: list(self._variants_fitting(a)) for theirs in students for a in _suspects(theirs)}
+        self._tried = Counter(answer.pool for answer in self._matches)
+        self._found = Counter(answer.pool for answer, codes in self._matches.items() if codes)
+
+    def best(self, answers: Sequence[Answer]) -> tuple[IssuedPaper, dict[Answer, float]] | None:
+        """The paper on which most answers are right, and the chance of each being so on any one paper.
+
+        Honest work on a misread question is often somebody's key, as the other students' answers show.
+        """
+        matches = {answer: codes for answer in answers if (codes := self._matches.get(answer))}
+        counts = Counter(p.code for codes in matches.values() for c in codes for p in self._holding[c])
+        if not counts:
+            return None
+        chances = {
+            a: len(codes) * (self._found[a.pool] - 1) / self._tried[a.pool] / len(a.pool.items)
+            for a, codes in matches.items()
+        }
+        return self._lock.papers[counts.most_common(1)[0][0]], chances
+
+    def _variants_fitting(self, answer: Answer) -> Iterator[str]:
+        """The others on which a numeric part is wholly right."""
+        variant = answer.item.variant
+        reach = 1.01 * float(variant.tolerance)
+        for name, part in variant.parts.items():
+            cells = [as_float(cell) for (of, _), cell in answer.cells.items() if of == name]
+            if not part.numeric or len(cells) < len(part.labels):
+                continue
+            keys = self._keys_of(answer.question, name, len(cells))
+            first = bisect_left(keys, cells[0] - reach, key=_first_cell)
+            for key, code in keys[first : bisect_right(keys, cells[0] + reach, key=_first_cell)]:
+                if code != answer.item.code and all(
+                    abs(a - b) <= reach for a, b in zip(key, cells, strict=True)
+                ):
+                    yield code
+
+    def _keys_of(self, question: str, part: str, size: int) -> _Keys:
+        if (question, part, size) not in self._keys:
+            records = ((self._lock.variants[code], code) for code in self._holding)
+            keys = ((_numbers(r.key.get(part)), code) for r, code in records if r.question == question)
+            self._keys[question, part, size] = sorted(entry for entry in keys if len(entry[0]) == size)
+        return self._keys[question, part, size]
+
+
+def _first_cell(entry: tuple[list[float], str]) -> float:
+    return entry[0][0]
+
+
+def _numbers(key: Any) -> list[float]:
+    """A locked key's, row by row. An earlier issue of the question may have had a key of another kind."""
+    if isinstance(key, list):
+        return [number for entry in key for number in _numbers(entry)]
+    with suppress(TypeError, ValueError):
+        return [as_float(Fraction(key))]
+    return []
+
+
+def _suspects(answers: Sequence[Answer]) -> list[Answer]:
+    """A student's wrong answers to drawn questions with numbers, if they are more than the right ones."""
+    numeric = (a for a in answers if any(part.numeric for part in a.item.variant.parts.values()))
+    drawn = [answer for answer in numeric if not answer.pool.is_same_for_all]
+    wrong = [answer for answer in drawn if not answer.is_right()]
+    return wrong if 2 * len(wrong) > len(drawn) else []

@@ -1,0 +1,45 @@
+"""Telling key.csv, under any name, from students' responses."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...generator.codes import tidy_code
+from ...generator.issued import Issued
+from ...generator.key_table import HEADER
+from ...generator.output import KEY_FILE
+from ..responses.records import Response
+from ..tables import find_table, read_sheets
+
+_MOST_TRIED = 2000
+
+
+def is_key(issued: Issued, path: Path, responses: Sequence[Response]) -> bool:
+    """Whether the file has the key's columns and nothing but its answers.
+
+    With other answers typed over the key's, it is a file of responses.
+    """
+    if path.resolve().match(KEY_FILE):
+        return True
+    return (
+        bool(responses)
+        and all(_is_keyed(issued, r) for r in responses[:_MOST_TRIED])
+        and _has_its_columns(path)
+    )
+
+
+def _is_keyed(issued: Issued, response: Response) -> bool:
+    code = tidy_code(response.code)
+    record = issued.lock.variants.get(code)
+    if record is None or response.mock:
+        return False
+    if record.question not in issued.questions:
+        return True
+    grader = issued.item(code).variant.graders.get(response.part)
+    if grader is None:
+        return response.blank
+    # A spreadsheet may have made a date of 1/3 when it saved the copy.
+    return grader.grade(response.text).status in ("correct", "unreadable")
+
+
+def _has_its_columns(path: Path) -> bool:
+    return any(find_table(sheet, lambda keys: {*HEADER} <= {*keys}) for sheet in read_sheets(path))

@@ -1,0 +1,183 @@
+"""The stages that lead from files of responses to scores. Nothing is written here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...generator.exam import Exam
+from ...generator.issued import Issued
+from ...generator.lock import Lock
+from ...generator.papers import Progress, quietly
+from ...generator.recipes import check_ids_kept, unissued_edits
+from ...generator.students import Student
+from ...templates.errors import InputError, located
+from ..enrolment import under_locked_ids
+from ..matching import Directory
+from ..responses import read_responses
+from ..responses.records import Context, Response
+from ..roster import read_roster
+from .added import AddedQuestions
+from .cases import Case
+from .changes import GRADES, Earlier
+from .doubts import Doubt, holding
+from .fit import misfits
+from .grounds import Grounds
+from .history import History, with_questions
+from .key_file import is_key
+from .notes import class_notes
+from .paper_choice import PaperChoices
+from .papers import Papers
+from .renamed import check_nothing_left_behind, find_history
+from .request import Request
+from .respondents import Respondents
+from .results import Results, StudentResult
+from .review import Review
+from .scoring import Scorer
+from .scripts import Sorter
+
+
+@dataclass(frozen=True)
+class Found:
+    results: Results
+    review: Review
+    history: History
+    """With this run in it."""
+    graded_before: bool
+    """Whether an earlier run had real responses."""
+
+
+@dataclass(frozen=True)
+class _Scored:
+    students: Sequence[StudentResult]
+    responses: Mapping[str, Sequence[Response]]
+    review: Review
+    doubts: Sequence[Doubt]
+    notes: Sequence[str]
+
+
+def find_scores(
+    issued: Issued,
+    request: Request,
+    *,
+    confirm: Sequence[str] = (),
+    afresh: bool = False,
+    progress: Progress = quietly,
+) -> Found:
+    """With `afresh`, the answers of earlier runs are forgotten."""
+    check_ids_kept(issued.exam, issued.lock)
+    check_nothing_left_behind(issued)
+    notes = list(unissued_edits(issued.exam, issued.lock))
+    request = replace(request, files=request.response_files(notes.append))
+    papers = Papers(issued.lock)
+    files = _read(request.issues(request.files, papers.issues), Context(issued, notes.append))
+    responses = [response for theirs in files.values() for response in theirs]
+    if not responses:
+        raise InputError(f"{', '.join(map(str, files))}: there are no responses below the header")
+    mock = any(response.mock for response in responses)
+    keys = [str(path) for path, theirs in files.items() if is_key(issued, path, theirs)]
+    if keys and len(keys) < len(files):
+        notes.append(f"{', '.join(keys)} is the answer key, so none of these scores is real. Leave it out.")
+
+    scored = _score(issued, papers, request, responses, [], progress)
+    offered = {way.name: way for doubt in scored.doubts for way in doubt.confirmations}
+    if readings := [pair for name in confirm if name in offered for pair in offered[name].readings]:
+        scored = _score(issued, papers, request, responses, readings, progress)
+    notes += [
+        f"--confirm {name} is not in question now, so it did nothing."
+        for name in confirm
+        if name not in offered
+    ]
+    for doubt in scored.doubts:
+        if doubt.stops:
+            raise InputError(doubt.explained(request))
+
+    kept = find_history(issued)
+    history = (
+        History(1, issued.lock.id, {}) if afresh or mock else _earlier(issued, request, kept, bool(keys))
+    )
+    doubts = [*scored.doubts, *history.lost(issued, request, scored.students, scored.responses)]
+    students = [_with_doubts(issued, result, doubts) for result in scored.students]
+    results = Results(issued, request.files, students, mock, (), of_key=bool(keys))
+    notes += [*scored.notes, *(doubt.explained(request) for doubt in doubts), *class_notes(results)]
+    results = replace(results, notes=list(dict.fromkeys(notes)))
+    return Found(results, scored.review, history.with_run(students), kept is not None)
+
+
+def _read(issues: Mapping[Path, str], context: Context) -> dict[Path, list[Response]]:
+    return {
+        path: [replace(r, issue=issue) if issue else r for r in read_responses(path, context)]
+        for path, issue in issues.items()
+    }
+
+
+def _score(
+    issued: Issued,
+    papers: Papers,
+    request: Request,
+    responses: Sequence[Response],
+    confirmed: Sequence[tuple[Case, str]],
+    progress: Progress,
+) -> _Scored:
+    notes: list[str] = []
+    roster = _students(issued.exam, issued.lock, request.roster)
+    directory = Directory(roster)
+    review = Review(issued, directory, mock=any(response.mock for response in responses), confirmed=confirmed)
+    people = Respondents(roster, directory, papers, review, notes.append)
+    people.add(responses)
+    students = people.students
+
+    choices = PaperChoices(issued, papers, review)
+    sorter = Sorter(issued, papers, review, notes.append)
+    scripts = {
+        name: sorter.scripts(students[name], choices.apply(students[name], theirs))
+        for name, theirs in people.responses.items()
+    }
+    sorter.check_issues()
+    doubts = AddedQuestions(issued, papers, review, notes.append).settle(students, scripts)
+
+    scorer = Scorer(issued, review, people.unclaimed, notes.append)
+    for name, theirs in progress(scripts.items(), len(scripts), "Reading"):
+        scorer.add(students[name], theirs)
+    results = [
+        replace(scorer.score(student), known=name not in people.strangers)
+        if name in scripts
+        else StudentResult(student, student.status or "absent")
+        for name, student in progress(students.items(), len(students), "Grading")
+    ]
+    review.report_unapplied(notes.append)
+
+    counted = [
+        (result, script)
+        for result in results
+        for script in scripts.get(result.student.id, ())
+        if script.attempt == result.attempt
+    ]
+    doubts += misfits(issued, papers, choices, review, request, counted)
+    return _Scored(results, people.responses, review, doubts, notes)
+
+
+def _earlier(issued: Issued, request: Request, kept: History | None, of_key: bool) -> History:
+    """The answers of earlier runs of the same kind: of students, or of the key."""
+    if kept and not of_key:
+        return kept
+    table = Earlier(issued.exam.out_folder(request.out) / GRADES, replacing=True)
+    comparable = table.exists and not table.mock and table.grounds.of_key == of_key
+    return History.behind(table.grounds if comparable else Grounds(), issued.lock)
+
+
+def _with_doubts(issued: Issued, result: StudentResult, doubts: Sequence[Doubt]) -> StudentResult:
+    names = [name for doubt in doubts for name in doubt.held.get(result.student.id, ())]
+    return holding(with_questions(issued, result, names), names) if names else result
+
+
+def _students(exam: Exam, lock: Lock, roster: str | Path | None) -> list[Student]:
+    """Those who were issued papers, as today's roster has them."""
+    path = Path(roster) if roster else exam.roster if exam.roster and exam.roster.exists() else None
+    if path is None:
+        return list(lock.students.values())
+    listed = read_roster(path)
+    with located(path):
+        listed = under_locked_ids(lock, listed)
+        if lock.students and not any(student.id in lock.students for student in listed):
+            raise InputError("none of its students was issued this exam; is it another class's roster?")
+    return list((lock.students | {student.id: student for student in listed}).values())

@@ -1,0 +1,127 @@
+"""Simulated classes, on their own lock or on another, for the check that answers fit their variants."""
+
+import random
+from fractions import Fraction
+from functools import cache
+from math import exp, log
+
+from bellmark import classroom
+from bellmark.classroom.grading.doubts import IN_DOUBT
+from bellmark.classroom.grading.request import Request
+from bellmark.classroom.grading.stages import find_scores
+from bellmark.generator.exam_file import load_exam
+from bellmark.generator.issued import Issued
+from bellmark.templates.errors import InputError
+from bellmark.templates.rng import Rng
+from support.classes import LONG, write_csv
+from support.honest_class import misread
+
+
+def exam_of(*templates, top=""):
+    return top + "".join(f'\n[[questions]]\ntemplate = "{name}"\npoints = 2\n' for name in templates)
+
+
+FIXED = '\n[[questions]]\ntemplate = "fixed"\ntext = "What is 1/(1-0.75)?"\nanswer = 4\n'
+EXAMS = {
+    "one number": exam_of("discounted-sum"),
+    "one trace": exam_of("q-learning-trace"),
+    "one question with few keys": exam_of("epsilon-greedy"),
+    "two questions": exam_of("move-stay", "discounted-sum"),
+    "midterm": exam_of("move-stay", "q-learning-trace", "discounted-sum", "epsilon-greedy"),
+    "shuffled": exam_of("discounted-sum", "move-stay", "softmax-policy", top="shuffle = true\n"),
+    "with policies, choices and a fixed question": exam_of("grid-policy", "concepts", "ucb") + FIXED,
+}
+
+
+class Locks:
+    """One exam, built twice for the same students. Classes are drawn from those."""
+
+    def __init__(self, folder, exam, students, seed=0):
+        self.ids = [str(1000 + number) for number in range(students)]
+        roster = write_csv(folder / "roster.csv", [{"id": name} for name in self.ids])
+        self.items, self._issued = [], None
+        for name in ("ours", "other"):
+            path = folder / f"{name}.toml"
+            path.write_text(exam, encoding="utf-8")
+            classroom.build(path, roster=roster, seed=f"{name}{seed}", to="latex", out=folder / name)
+            issued = Issued.load(load_exam(path))
+            self._issued = self._issued or issued
+            self.items.append([issued.paper(paper).items for paper in issued.lock.papers.values()])
+        self.ids = [paper.holder for paper in issued.lock.papers.values()]
+        self._file = folder / "responses.csv"
+        # Solving the same variants again for every class would take most of the time.
+        self._issued.item = cache(self._issued.item)
+
+    def is_held_up(self, rng, size, share, *, wrong_lock=False):
+        """Whether grading stops, and whether it leaves anyone pending for want of fit."""
+        sitters = rng.sample(range(len(self.ids)), size)
+        papers = rng.sample(self.items[1], size) if wrong_lock else [self.items[0][at] for at in sitters]
+        rows = []
+        for at, items in zip(sitters, papers, strict=True):
+            # Students differ: with a mean of 20%, one in six gets under 5% right.
+            skill = rng.betavariate(6 * share, 6 * (1 - share))
+            for item in items:
+                typed = item.variant.typed_key if rng.random() < skill else wrong_answer(item, rng)
+                rows += [
+                    dict(zip(LONG, (self.ids[at], item.question.id, *p), strict=True)) for p in typed.items()
+                ]
+        try:
+            request = Request(self._issued.exam, [write_csv(self._file, rows, LONG)])
+            results = find_scores(self._issued, request).results
+        except InputError as error:
+            assert "fit" in str(error), error
+            return True, True
+        return False, any(q.pending == IN_DOUBT for s in results.students for q in s.questions.values())
+
+
+def class_size(rng, least, most):
+    """Small classes are the hard case, so each doubling of the size is equally likely."""
+    return min(most, int(exp(rng.uniform(log(least), log(most + 1)))))
+
+
+def wrong_answer(item, rng):
+    """A known mistake (30%), a slip (25%), a misread number (15%), a guess (20%) or a blank (10%)."""
+    variant, kind = item.variant, rng.random()
+    mistakes = [sheet for _, sheet in variant.mistake_sheets()] if kind < 0.3 else []
+    if kind >= 0.9:
+        return dict.fromkeys(variant.graders, "")
+    if mistakes:
+        sheet = rng.choice(mistakes)
+    elif 0.55 <= kind < 0.7 and all(part.numeric for part in variant.parts.values()):
+        sheet = _misread(item, rng)
+    else:
+        change = _guessed if kind >= 0.7 else _slipped
+        sheet = {name: change(variant.parts[name], cells, rng) for name, cells in variant.key.items()}
+    return variant.typed(variant.round(sheet))
+
+
+def _misread(item, rng):
+    try:
+        return misread(item, Rng(str(rng.random())))
+    except (InputError, AttributeError, ValueError):  # The numbers do not go together.
+        return {
+            name: _slipped(item.variant.parts[name], cells, rng) for name, cells in item.variant.key.items()
+        }
+
+
+def _slipped(part, cells, rng):
+    """Wrong from some cell on."""
+    if not part.numeric:
+        return _guessed(part, cells, rng)
+    first = rng.randrange(len(cells))
+    errors = [Fraction(sign * size, 10) for sign in (-1, 1) for size in (2, 5, 10, 20, 30, 100)]
+    return (*cells[:first], *(-c if rng.random() < 0.15 else c + rng.choice(errors) for c in cells[first:]))
+
+
+def _guessed(part, cells, rng):
+    if part.options:
+        return tuple(frozenset([rng.choice(part.options)]) for _ in cells)
+    return tuple(Fraction(rng.randint(-100, 300), rng.choice([10, 10, 100])) for _ in cells)
+
+
+def held_up(locks, seed, count, least, most, *, wrong_lock=False):
+    """For each of `count` classes: its size, its share of right answers, and `is_held_up`."""
+    rng = random.Random(seed)
+    for _ in range(count):
+        size, share = class_size(rng, least, most), rng.uniform(0.2, 0.9)
+        yield size, share, *locks.is_held_up(rng, size, share, wrong_lock=wrong_lock)
