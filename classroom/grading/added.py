@@ -4,8 +4,8 @@ A later build adds the question to every paper in the lock, printed or not. The 
 but its variants stand in the order in which they were drawn, and its id is made from the first questions.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -54,6 +54,10 @@ class Builds:
         known = [*self._first_questions, *(name for _, name in self._runs[:start])]
         return "at first" if question in known else "perhaps later"
 
+    def drawn_before(self, code: str, others: Iterable[str]) -> bool:
+        """Then any printing that has one of the others has this variant too."""
+        return code in self._run_of and any(self._run_of[code] < self._run_of[other] for other in others)
+
     def first_sitting(self, question: str) -> str | None:
         """The one that was the first to have the question."""
         return next((sitting for sitting, name in self._runs if name == question), None)
@@ -82,15 +86,15 @@ class _Gap:
     sitting: str
     joined: Joined
     dealt: Dealt
+    has_own_row: bool
 
 
 class AddedQuestions:
     def __init__(self, issued: Issued, papers: Papers, review: Review, note: Callable[[str], None]) -> None:
         self._issued, self._papers, self._review, self._note = issued, papers, review, note
         self._builds = Builds(issued, papers)
-        # These two are by question, and then by sitting.
-        self._sat: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        self._answered: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._answered_in: dict[str, set[str]] = defaultdict(set)
+        """Question id → sittings."""
 
     def settle(self, students: Mapping[str, Student], scripts: dict[str, list[Script]]) -> list[Doubt]:
         """Take each question that was not seen out of `scripts`, and mark those for which that is unknown."""
@@ -124,17 +128,26 @@ class AddedQuestions:
         paper = self._earliest_paper([dealt.variant for dealt in answered.values() or questions.values()])
         if paper is None:
             return
+        for name in answered:
+            self._answered_in[name].add(paper.sitting)
+        seen = [dealt.variant for dealt in answered.values() if dealt.variant in paper.variants.values()]
         for name, dealt in questions.items():
-            self._sat[name][paper.sitting].add(student.id)
-            question = self._issued.questions[name]
-            if name in answered:
-                self._answered[name][paper.sitting].add(student.id)
-            elif not (dealt.problem or question.void):
-                fellows = [q.id for q in self._issued.exam.questions if q.group == question.group]
-                printed = next((n for n in fellows if n in paper.variants), name) if question.group else name
-                joined = self._builds.joined(paper, name if name in paper.variants else printed)
-                if joined != "at first" and not self._review.has_scored(student, name):
-                    yield _Gap(student, name, paper.sitting, joined, dealt)
+            if name in answered or dealt.problem or self._issued.questions[name].void:
+                continue
+            printed = self._as_printed(name, paper)
+            joined = self._builds.joined(paper, printed)
+            if joined == "at first" or self._builds.drawn_before(paper.variants.get(printed, ""), seen):
+                continue
+            if not self._review.has_scored(student, name):
+                rows = Counter(place for d in questions.values() for place in {r.place for r in d.responses})
+                has_own_row = any(rows[response.place] == 1 for response in dealt.responses)
+                yield _Gap(student, name, paper.sitting, joined, dealt, has_own_row)
+
+    def _as_printed(self, name: str, paper: IssuedPaper) -> str:
+        """The question itself, or else the one of its group that the paper has."""
+        group = self._issued.questions[name].group
+        fellows = (q.id for q in self._issued.exam.questions if group and q.group == group)
+        return next((other for other in (name, *fellows) if other in paper.variants), name)
 
     def _shows_it_was_seen(self, dealt: Dealt) -> bool:
         """An answer does, and so does a row with the variant's own code."""
@@ -147,14 +160,11 @@ class AddedQuestions:
 
     def _verdict(self, gap: _Gap) -> str:
         """`KEEP` if the question counts, `IGNORE` if it does not, and "" if only the instructor knows."""
-        answered = self._answered[gap.question]
-        here, responses = len(answered.get(gap.sitting, ())), gap.dealt.responses
-        if here:
+        sittings, responses = self._answered_in[gap.question], gap.dealt.responses
+        if gap.sitting in sittings:
             entered_as_blank = any(response.boxes for response in responses)
-            most_answered = 2 * here > len(self._sat[gap.question][gap.sitting])
-            skipped = bool(responses) and most_answered and gap.joined == "perhaps later"
-            return KEEP if entered_as_blank or skipped else ""
-        for_others = any(answered.values()) or self._builds.first_sitting(gap.question) != gap.sitting
+            return KEEP if entered_as_blank or (gap.has_own_row and gap.joined != "later") else ""
+        for_others = bool(sittings) or self._builds.first_sitting(gap.question) != gap.sitting
         # An entry sheet that has its columns may yet be filled in.
         awaited = any(response.boxes == {} for response in responses)
         return IGNORE if gap.joined == "later" and for_others and not awaited else ""

@@ -10,7 +10,7 @@ from ...generator.output import KEY_FILE
 from ..responses.records import Response
 from ..tables import find_table, read_sheets
 
-_MOST_TRIED = 2000
+_FIRST_FEW = 20
 
 
 def is_key(issued: Issued, path: Path, responses: Sequence[Response]) -> bool:
@@ -20,10 +20,13 @@ def is_key(issued: Issued, path: Path, responses: Sequence[Response]) -> bool:
     """
     if path.resolve().match(KEY_FILE):
         return True
+    # The first few answers rule out nearly every real file, without its being read again.
+    first, rest = responses[:_FIRST_FEW], responses[_FIRST_FEW:]
     return (
-        bool(responses)
-        and all(_is_keyed(issued, r) for r in responses[:_MOST_TRIED])
+        bool(first)
+        and all(_is_keyed(issued, response) for response in first)
         and _has_its_columns(path)
+        and all(_is_keyed(issued, response) for response in rest)
     )
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ...generator.students import listing
 from .doubts import IN_DOUBT
-from .results import QuestionResult, Results, StudentResult, points_text
+from .results import Results, StudentResult, points_text
 from .scoring import NOT_ENTERED, NOT_SUPPLIED
 
 _MOST_NAMED = 50
@@ -19,7 +19,7 @@ def class_notes(results: Results) -> Iterator[str]:
         if name not in results.issued.lock.recipes:
             yield f"{name} was never issued, so it counts for nobody."
         answers = [student.questions[name] for student in results.students if name in student.questions]
-        if len(answers) > 1 and all(map(_left_blank, answers)):
+        if len(answers) > 1 and all(answer.is_blank for answer in answers):
             yield f"Everyone left {name} blank, so it scores 0. Were its answers entered?"
     students: dict[str, list[str]] = defaultdict(list)
     out_of = results.out_of
@@ -30,14 +30,10 @@ def class_notes(results: Results) -> Iterator[str]:
         yield f"{message}: {listing(names, _MOST_NAMED)}."
 
 
-def _left_blank(result: QuestionResult) -> bool:
-    return result.state == "graded" and not any(part.typed or part.decision for part in result.parts.values())
-
-
 def _about(result: StudentResult, out_of: Fraction) -> Iterator[str]:
     if result.state == "absent":
         yield "Absent, with no score (add their responses, or dropped, excused or zero as status in --roster)"
-    if result.questions and all(map(_left_blank, result.questions.values())):
+    if result.questions and all(question.is_blank for question in result.questions.values()):
         yield "Every answer is blank, so the score is 0 (remove their rows if they were absent)"
     if result.questions and result.student.status:
         yield f"Graded on their responses, although the roster's status is {result.student.status}"

@@ -44,7 +44,11 @@ class Papers:
 
     def own(self, student: Student) -> Sequence[IssuedPaper]:
         """In key.csv, a nameless paper's label stands for its student."""
-        return self._of_student.get(student.id) or self._labelled.get(tidy_code(student.id), ())
+        return self._of_student.get(student.id) or self.labelled(student.id)
+
+    def labelled(self, label: str) -> Sequence[IssuedPaper]:
+        """Every issue of a nameless paper, such as V2."""
+        return self._labelled.get(tidy_code(label), ())
 
     def is_label(self, text: str) -> bool:
         return tidy_code(text) in self._labelled
@@ -62,7 +66,7 @@ class Papers:
     def find(self, student: Student, question: str, code: str, issue: str) -> Found:
         if code:
             return self._by_code(question, code, issue)
-        papers = self._labelled.get(SHOWN.upper(), ()) if issue == SHOWN else self.own(student)
+        papers = self.labelled(SHOWN) if issue == SHOWN else self.own(student)
         if papers:
             return _on_papers(papers, question, issue)
         if len(only := self._variants_of[question]) == 1:

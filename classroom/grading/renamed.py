@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,11 +19,8 @@ _CANVAS = ".canvas.json"
 
 
 def check_lock_renamed(exam: Exam) -> None:
-    strays = [
-        path for path in sorted(exam.path.parent.glob("*.lock")) if not path.with_suffix(".toml").exists()
-    ]
-    strays = [path for path in strays if _lock_at(path)] if not exam.lock_path.exists() else []
-    if strays:
+    locks = [] if exam.lock_path.exists() else sorted(exam.path.parent.glob("*.lock"))
+    if strays := [path for path in locks if not path.with_suffix(".toml").exists() and _lock_at(path)]:
         raise InputError(
             f"{exam.lock_path}: there is no lock file, but {strays[0].name} has no exam file. If this exam "
             f"was renamed, rename its lock too:\n    {_command('mv', strays[0], exam.lock_path)}"
@@ -35,27 +32,40 @@ def find_history(issued: Issued) -> History | None:
     own = issued.exam.path.with_suffix(SUFFIX)
     if own.exists() and (history := History.read(own)).lock == issued.lock.id:
         return history
+    return next((history for _, history in _other_histories(issued)), None)
+
+
+def save_history(issued: Issued, history: History) -> None:
+    """One that stayed under an old name is out of date from now on, so it goes."""
+    history.save(issued.exam.path.with_suffix(SUFFIX))
+    for path, _ in _other_histories(issued):
+        if not _lock_beside(issued.exam, path.name.removesuffix(SUFFIX)):
+            path.unlink()
+
+
+def _other_histories(issued: Issued) -> Iterator[tuple[Path, History]]:
+    own = issued.exam.path.with_suffix(SUFFIX)
     for path in sorted(own.parent.glob(f"*{SUFFIX}")):
         with suppress(InputError):
-            if path.name != own.name and (history := History.read(path)).lock == issued.lock.id:
-                return history
-    return None
+            if (
+                not (own.exists() and path.samefile(own))
+                and (history := History.read(path)).lock == issued.lock.id
+            ):
+                yield path, history
 
 
 def check_nothing_left_behind(issued: Issued) -> None:
     """Stop if decisions on this exam, or its Canvas record, lie beside it under another name."""
-    exam = issued.exam
-    moves = [
-        _command("cp" if _is_copy(issued, stem) else "mv", path, target)
-        for stem, paths in _kept_files(exam).items()
-        if (strays := [(path, target) for path in paths if (target := _target(issued, stem, path))])
-        if _is_this_exams(issued, stem, paths)
-        for path, target in strays
-    ]
+    moves: list[str] = []
+    for stem, paths in _kept_files(issued.exam).items():
+        targets = {path: target for path in paths if (target := _target(issued, stem, path))}
+        if targets and _is_this_exams(issued, stem, paths):
+            verb = "cp" if _is_copy(issued, stem) else "mv"
+            moves += [_command(verb, path, target) for path, target in targets.items()]
     if moves:
         raise InputError(
-            f"{exam.path}: seems to have been renamed without its decisions or its Canvas record, so nothing "
-            "was graded. If these files are another exam's, move them out of the folder. Otherwise run:"
+            f"{issued.exam.path}: seems to have been renamed without its decisions or its Canvas record, so "
+            "nothing was graded. If these files are another exam's, move them out of the folder. If not, run:"
             + "".join(f"\n    {move}" for move in moves)
         )
 

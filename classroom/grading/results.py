@@ -67,6 +67,11 @@ class QuestionResult:
     def out_of(self) -> Fraction:
         return Fraction(0) if self.question.void == "remove" else self.question.points
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it scores 0 for want of any text or decision."""
+        return self.state == "graded" and not any(part.typed or part.decision for part in self.parts.values())
+
 
 @dataclass(frozen=True)
 class StudentResult:

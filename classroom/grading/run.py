@@ -11,9 +11,8 @@ from ...generator.lock import write_lock
 from ...generator.output import OutputFolder
 from ...generator.papers import Progress, quietly
 from .changes import GRADES, Change, Earlier
-from .history import SUFFIX
 from .outputs import OUTPUTS
-from .renamed import check_lock_renamed
+from .renamed import check_lock_renamed, save_history
 from .request import Files, Request, as_list, as_paths
 from .results import Results
 from .stages import find_scores
@@ -91,7 +90,7 @@ def grade(
             if saves_review:
                 review.save()
             if results.is_real:
-                found.history.save(plan.path.with_suffix(SUFFIX))
+                save_history(issued, found.history)
     if name != GRADES:
         notes.append(f"{earlier.path} holds real scores, so it was left alone.")
     if not saves_review:

@@ -23,7 +23,7 @@ NOT_ENTERED = "it is not yet entered"
 NOT_SUPPLIED = "nobody has a response to this question"
 NEEDS_SCORE = "a person must enter its score"
 _ZERO = Fraction(0)
-_TOO_MANY_TO_SKIP = 5
+TOO_MANY_TO_SKIP = 5
 """If this many students had a question and none has a row for it, a file or a column has been left out."""
 
 
@@ -122,7 +122,7 @@ class Scorer:
 
     def _if_missing(self, question: Question, part: str, stray: Response | None) -> str:
         """Why having no response to this would not simply score 0."""
-        if (question.id, part) not in self._answered and self._dealt[question.id, part] >= _TOO_MANY_TO_SKIP:
+        if (question.id, part) not in self._answered and self._dealt[question.id, part] >= TOO_MANY_TO_SKIP:
             return NOT_SUPPLIED
         stray = stray or self._unclaimed.get(question.id)
         return f"a misplaced row may be meant for it: {stray.place}" if stray else ""

@@ -9,6 +9,7 @@ from bellmark import classroom
 from bellmark.app.cli import cli
 from bellmark.templates.errors import InputError
 from support.classes import CODED, EXAM, Class, changed, mentions, read_csv, write_csv
+from support.term import Term
 
 FULL = {"001": "6", "002": "6", "003": "6"}
 Q2 = EXAM[EXAM.rindex("[[questions]]") :]
@@ -26,6 +27,17 @@ def printed(course, under=""):
 def redraw(course, discount="0.8", **options):
     course.exam.write_text(f"{EXAM}set = {{ discount = {discount} }}\n")
     return course.build(redraw=True, **options)
+
+
+def test_perfect_students_never_get_a_final_score_below_full_marks(tmp_path):
+    """`benchmarks/terms.py` plays many more."""
+    final_scores = 0
+    for seed in range(25):
+        (folder := tmp_path / str(seed)).mkdir()
+        term = Term(folder, seed)
+        term.play(12)
+        final_scores += term.final_scores
+    assert final_scores > 50
 
 
 def test_a_late_student_after_a_redraw_is_graded_with_the_first_issue(course):

@@ -4,15 +4,17 @@
 as a class, and by file, sitting, question and column. `evidence` holds the statistics that both use.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ....generator.issued import Issued
-from ..doubts import Doubt
-from ..paper_choice import PaperChoices
+from ..cases import KEEP
+from ..doubts import Confirmation, Doubt
+from ..paper_choice import PaperChoices, question_case
 from ..papers import Papers
 from ..request import Request
 from ..results import StudentResult
 from ..review import Review
+from ..scoring import TOO_MANY_TO_SKIP
 from ..scripts import Script
 from .evidence import answers_of
 from .groups import Groups
@@ -34,4 +36,21 @@ def misfits(
     doubts = OtherPapers(issued, papers, choices, review, request).doubts(answers)
     explained = {student for doubt in doubts for student in doubt.held}
     rest = [answer for answer in answers if answer.student.id not in explained]
-    return doubts + Groups(papers, choices).doubts(rest, silent)
+    doubts += Groups(papers, choices).doubts(rest, silent)
+    return [*doubts, *_empty_columns(issued, choices, [result for result, _ in graded])]
+
+
+def _empty_columns(
+    issued: Issued, choices: PaperChoices, results: Sequence[StudentResult]
+) -> Iterator[Doubt]:
+    for name in issued.questions:
+        theirs = [(result.student, result.questions[name]) for result in results if name in result.questions]
+        if all(question.is_blank for _, question in theirs):
+            cases = [question_case(*pair) for pair in theirs if not choices.is_settled(*pair)]
+            if len(cases) >= TOO_MANY_TO_SKIP:
+                yield Doubt(
+                    f"Everyone left {name} blank, so it is pending. The likeliest cause is that its answers "
+                    "were not entered or not exported: add them, or void it.",
+                    {case.student.id: [name] for case in cases},
+                    [Confirmation("If nobody answered it", KEEP, [(case, KEEP) for case in cases])],
+                )

@@ -8,12 +8,13 @@ likely as on the wrong lock. The logarithm of such a ratio is the *evidence*.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, log, prod
-from typing import Literal
+from statistics import fmean
+from typing import Literal, TypeVar
 
 from ....generator.papers import Item
 from ....generator.students import Student
@@ -23,6 +24,9 @@ from ....templates.variant import Place, Sheet
 from ...responses.records import Response
 from ..results import QuestionResult, StudentResult
 from ..scripts import Script
+
+T = TypeVar("T")
+K = TypeVar("K")
 
 Places = frozenset[Place]
 Likeness = Literal["right", "half right", "near"]
@@ -64,11 +68,6 @@ class Answer:
     def source(self) -> str:
         """Its file, and in a workbook its sheet."""
         return next(r for r in self.responses if not r.blank).place.rpartition(", line ")[0]
-
-    @property
-    def coded(self) -> bool:
-        """Whether it bears a code that this lock issued. A label such as V2 is in any lock."""
-        return any(len(response.code) >= len(self.item.code) for response in self.responses)
 
     def given(self, places: Places | None) -> Places:
         return frozenset(self.cells) if places is None else places.intersection(self.cells)
@@ -303,10 +302,15 @@ def _total(trials: Iterable[Trial], share: float) -> float:
 
 
 def _mean_by_pool(values: Iterable[tuple[Pool, float]]) -> dict[Pool, float]:
-    lists: dict[Pool, list[float]] = defaultdict(list)
-    for pool, value in values:
-        lists[pool].append(value)
-    return {pool: sum(theirs) / len(theirs) for pool, theirs in lists.items()}
+    pools = grouped(values, lambda pair: pair[0])
+    return {pool: fmean(value for _, value in pairs) for pool, pairs in pools.items()}
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for thing in things:
+        groups[key(thing)].append(thing)
+    return groups
 
 
 def _rank(value: float, ordered: Sequence[float]) -> float:

@@ -1,7 +1,6 @@
 """Answers that fit their variants no better than chance: in the class, a file, a sitting or one column."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -10,7 +9,7 @@ from ..cases import KEEP
 from ..doubts import Confirmation, Doubt
 from ..paper_choice import PaperChoices, question_case
 from ..papers import Papers
-from .evidence import Answer, Evidence, Places
+from .evidence import Answer, Evidence, Places, grouped
 from .lookalikes import are_marks, are_prompts, are_swapped
 
 _PROOF = log(3000)
@@ -76,7 +75,7 @@ class Groups:
         if cause := _cause(everyone, []):
             return [self._doubt(everyone, cause, stops=True)]
         doubts: list[Doubt] = []
-        for split in (self._files, self._sittings, _questions, _questions_by_file, _parts, _boxes):
+        for split in (self._files, self._sittings, _questions, _questions_in_files, _parts, _boxes):
             held: set[Answer] = set()
             for group in split(answers):
                 if cause := _cause(group, answers):
@@ -86,22 +85,24 @@ class Groups:
         return doubts
 
     def _files(self, answers: Sequence[Answer]) -> Iterator[_Group]:
-        files = _by(answers, lambda answer: answer.source)
+        files = grouped(answers, lambda answer: answer.source)
         return (_Group(name, theirs) for name, theirs in files.items() if len(files) > 1)
 
     def _sittings(self, answers: Sequence[Answer]) -> Iterator[_Group]:
-        sittings = _by(answers, lambda answer: self._papers.named(answer.item.code)[0].sitting or "main")
+        sittings = grouped(answers, lambda answer: self._papers.named(answer.item.code)[0].sitting or "main")
         return (
             _Group(f"the {name} sitting", theirs) for name, theirs in sittings.items() if len(sittings) > 1
         )
 
     def _doubt(self, group: _Group, cause: str, *, stops: bool) -> Doubt:
-        held = {name: [a.question for a in theirs] for name, theirs in _by(group.answers, _student).items()}
+        held = {
+            name: [a.question for a in theirs] for name, theirs in grouped(group.answers, _student).items()
+        }
         if len({answer.question for answer in group.answers}) == 1:
             cases = [question_case(answer.student, answer.result) for answer in group.answers]
         else:
             cases = [
-                self._choices.case(theirs[0].student) for theirs in _by(group.answers, _student).values()
+                self._choices.case(theirs[0].student) for theirs in grouped(group.answers, _student).values()
             ]
         outcome = "nothing was written" if stops else f"they are pending for {listing(list(held))}"
         message = (
@@ -130,9 +131,9 @@ def _cause(group: _Group, everyone: Sequence[Answer]) -> str:
     members = set(answers)
     rest = [answer for answer in everyone if answer not in members]
     evidence = Evidence(answers, group.places)
-    # Students who give codes, or whose other answers were tested along with these, have this lock's papers.
+    # Students whose other answers have passed along with these had this lock's papers.
     elsewhere = any(answer.student.id in students and not answer.pool.is_same_for_all for answer in rest)
-    if group.places is not None or elsewhere or all(answer.coded for answer in answers):
+    if group.places is not None or elsewhere:
         return _OTHER_COLUMN if _is_more_than_hard(group, evidence, _share_right(rest or answers)) else ""
     if len(students) + group.silent >= _ENOUGH_FOR_PROOF and len(evidence.telling) >= _FEWEST_STUDENTS:
         needed = min(_FAIR if everyone else _PROOF, evidence.utmost / 2)
@@ -161,13 +162,13 @@ def _share_right(answers: Sequence[Answer]) -> float:
 
 
 def _questions(answers: Sequence[Answer]) -> Iterator[_Group]:
-    for name, theirs in _by(answers, lambda answer: answer.question).items():
+    for name, theirs in grouped(answers, lambda answer: answer.question).items():
         yield _Group(f"question {name}", theirs)
 
 
-def _questions_by_file(answers: Sequence[Answer]) -> Iterator[_Group]:
+def _questions_in_files(answers: Sequence[Answer]) -> Iterator[_Group]:
     for question in _questions(answers):
-        files = _by(question.answers, lambda answer: answer.source)
+        files = grouped(question.answers, lambda answer: answer.source)
         for name, theirs in files.items() if len(files) > 1 else ():
             yield _Group(f"{name}, {question.name}", theirs, rarity=1 / 200)
 
@@ -183,7 +184,7 @@ def _parts(answers: Sequence[Answer]) -> Iterator[_Group]:
 def _boxes(answers: Sequence[Answer]) -> Iterator[_Group]:
     """Only where each box has a column of its own."""
     for question in _questions([a for a in answers if any(r.boxes and not r.lms for r in a.responses)]):
-        for file, theirs in _by(question.answers, lambda answer: answer.source).items():
+        for file, theirs in grouped(question.answers, lambda answer: answer.source).items():
             for name, part in theirs[0].item.variant.parts.items():
                 for at, label in enumerate(part.labels) if len(part.labels) > 1 else ():
                     yield _Group(
@@ -193,10 +194,3 @@ def _boxes(answers: Sequence[Answer]) -> Iterator[_Group]:
 
 def _student(answer: Answer) -> str:
     return answer.student.id
-
-
-def _by(answers: Iterable[Answer], key: Callable[[Answer], str]) -> dict[str, list[Answer]]:
-    groups: dict[str, list[Answer]] = defaultdict(list)
-    for answer in answers:
-        groups[key(answer)].append(answer)
-    return groups

@@ -5,13 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from ....generator.lock import IssuedPaper, Lock
 from .evidence import Answer, as_float
 
 _Keys = list[tuple[list[float], str]]
 """One part's key on each variant, in order, with the variant's code."""
+
+
+class Neighbour(NamedTuple):
+    paper: IssuedPaper
+    chances: dict[Answer, float]
+    """Of each answer being right on any one paper."""
 
 
 class Neighbours:
@@ -28,8 +34,8 @@ class Neighbours:
         self._tried = Counter(answer.pool for answer in self._matches)
         self._found = Counter(answer.pool for answer, codes in self._matches.items() if codes)
 
-    def best(self, answers: Sequence[Answer]) -> tuple[IssuedPaper, dict[Answer, float]] | None:
-        """The paper on which most answers are right, and the chance of each being so on any one paper.
+    def best(self, answers: Sequence[Answer]) -> Neighbour | None:
+        """The paper on which most answers are right.
 
         Honest work on a misread question is often somebody's key, as the other students' answers show.
         """
@@ -41,7 +47,7 @@ class Neighbours:
             a: len(codes) * (self._found[a.pool] - 1) / self._tried[a.pool] / len(a.pool.items)
             for a, codes in matches.items()
         }
-        return self._lock.papers[counts.most_common(1)[0][0]], chances
+        return Neighbour(self._lock.papers[counts.most_common(1)[0][0]], chances)
 
     def _variants_fitting(self, answer: Answer) -> Iterator[str]:
         """The others on which a numeric part is wholly right."""

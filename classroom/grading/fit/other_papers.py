@@ -12,6 +12,7 @@ from ....generator.papers import Item
 from ....generator.students import Student, listing
 from ....graders import Cell, Unreadable
 from ....templates.errors import InputError
+from ....templates.parts import Part
 from ...responses.records import Response
 from ..answers import gather
 from ..cases import KEEP, ORDER
@@ -20,7 +21,7 @@ from ..paper_choice import PaperChoices, in_printed_order
 from ..papers import SHOWN, Papers
 from ..request import Request
 from ..review import Review
-from .evidence import Answer, Evidence, Pool, least_chance
+from .evidence import Answer, Evidence, Pool, grouped, least_chance
 from .neighbours import Neighbours
 
 _NEIGHBOUR = "(neighbour)"
@@ -30,8 +31,12 @@ _NEEDED_FOR_OWN = 0.25
 """Having one of one's own papers is far likelier than the rest, so it takes little evidence."""
 _SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1)
 _LIKELY = 0.2
+"""A student is held if the other paper is at least this probable."""
 _FEWEST_VALUES = 3
 _SAMPLE = 40
+
+_RightCells = dict[str, list[Cell]]
+"""By part."""
 
 
 @dataclass
@@ -63,50 +68,37 @@ class OtherPapers:
 
     def doubts(self, answers: Sequence[Answer]) -> list[Doubt]:
         self._items |= {answer.item.code: answer.item for answer in answers}
-        by_student: dict[str, list[Answer]] = defaultdict(list)
-        for answer in answers:
-            # An LMS records which variant it showed.
-            if not answer.result.lms:
-                by_student[answer.student.id].append(answer)
-        neighbours = Neighbours(self._issued.lock, list(by_student.values()))
-        rivals = [rival for theirs in by_student.values() for rival in self._rivals(theirs, neighbours)]
+        # An LMS records which variant it showed.
+        students = list(grouped((a for a in answers if not a.result.lms), lambda a: a.student.id).values())
+        neighbours = Neighbours(self._issued.lock, students)
+        rivals = [rival for theirs in students for rival in self._rivals(theirs, neighbours)]
         odds = _odds_of_being_right(answers, rivals)
-        families: dict[tuple[str, str], list[_Rival]] = defaultdict(list)
-        for rival in rivals:
-            families[rival.answers[0].source, rival.kind].append(rival)
-        best: dict[str, tuple[float, _Rival]] = {}
-        for (_, kind), family in families.items():
-            gains = [_gain(rival, odds) for rival in family]
-            size = len(by_student) if kind == _NEIGHBOUR else len(family)
-            for rival, gain, likely in zip(family, gains, _likely(gains, size, kind), strict=True):
-                if (
-                    likely
-                    and gain > best.get(rival.student.id, (-1e9,))[0]
-                    and not all(map(_is_right, rival.answers))
-                ):
-                    best[rival.student.id] = gain, rival
-        chosen = {id(rival) for _, rival in best.values()}
+        families = grouped(rivals, lambda rival: (rival.answers[0].source, rival.kind))
+        likely = [
+            rival
+            for (_, kind), family in families.items()
+            for rival in _likely(family, len(students) if kind == _NEIGHBOUR else len(family), odds)
+            if not all(map(_is_right, rival.answers))
+        ]
+        best = {rival.student.id: rival for rival in sorted(likely, key=lambda rival: _gain(rival, odds))}
         return [
-            self._doubt(source, held, len(family), stops=len(held) == len(by_student) > 1)
+            self._doubt(source, held, len(family), stops=len(held) == len(students) > 1)
             for (source, _), family in families.items()
-            if (held := [rival for rival in family if id(rival) in chosen])
+            if (held := [rival for rival in family if best.get(rival.student.id) is rival])
         ]
 
     def _rivals(self, answers: Sequence[Answer], neighbours: Neighbours) -> Iterator[_Rival]:
         student = answers[0].student
-        held = [self._papers.named(answer.item.code)[0] for answer in answers[:1]]
         # A spare or a version has its own issues too.
-        own = [*self._papers.own(student), *self._papers.named(held[0].holder.upper())]
-        for paper in {paper.code: paper for paper in own if paper.kind != SHOWN}.values():
-            yield from self._on(paper, paper.issue, answers)
-        for paper in self._papers.named(SHOWN.upper())[-1:]:
+        label = self._papers.named(answers[0].item.code)[0].holder
+        own = {paper.code: paper for paper in (*self._papers.own(student), *self._papers.labelled(label))}
+        for paper in own.values():
+            yield from self._on(paper, paper.issue, answers) if paper.kind != SHOWN else ()
+        for paper in self._papers.labelled(SHOWN)[-1:]:
             yield from self._on(paper, SHOWN, answers)
-        if found := neighbours.best(answers):
-            paper, chances = found
-            for rival in (
-                self._on(paper, _NEIGHBOUR, answers) if paper.code not in {p.code for p in own} else ()
-            ):
-                rival.wins = [(a, max(chance, chances.get(a, 0))) for a, chance in rival.wins]
+        if (found := neighbours.best(answers)) and found.paper.code not in own:
+            for rival in self._on(found.paper, _NEIGHBOUR, answers):
+                rival.wins = [(a, max(chance, found.chances.get(a, 0))) for a, chance in rival.wins]
                 rival.papers = len(self._issued.lock.papers)
                 yield rival
         if self._issued.exam.shuffle and (paper := self._choices.paper_of(student)):
@@ -140,50 +132,37 @@ class OtherPapers:
 
     def _compare(self, rival: _Rival, answer: Answer, code: str, responses: Sequence[Response]) -> None:
         """Weigh each part on its own variant against the same text on the variant `code`."""
-        own = {
-            name: [
-                cell
-                for (part, at), cell in answer.cells.items()
-                if part == name and (part, at) in answer.right
-            ]
-            for name in answer.item.variant.graders
-        }
-        other: dict[str, list[Cell]] = {}
+        own: _RightCells = defaultdict(list)
+        for name, at in answer.right:
+            own[name].append(answer.cells[name, at])
+        other: _RightCells = {}
         if not _is_right(answer) and (item := self._item(code)):
-            for name, typed in gather(item.variant, responses).answers.items():
-                with suppress(Unreadable):
-                    if grader := item.variant.graders.get(name):
-                        pairs = zip(item.variant.key[name], grader.read(typed.text), strict=True)
-                        other[name] = [
-                            cell for key, cell in pairs if cell is not None and grader.accepts(key, cell)
-                        ]
-            rival.wins += [
-                (answer, c) for name in other if (c := self._chance(answer, item, name, other, own))
-            ]
+            other = _right_cells(item, responses)
+            rival.wins += [(answer, chance) for chance in self._advantages(answer.pool, item, other, own)]
         rival.losses += [
-            (answer, c) for name in own if (c := self._chance(answer, answer.item, name, own, other))
+            (answer, chance) for chance in self._advantages(answer.pool, answer.item, own, other)
         ]
 
-    def _chance(
-        self,
-        answer: Answer,
-        item: Item,
-        name: str,
-        right: dict[str, list[Cell]],
-        rival: dict[str, list[Cell]],
-    ) -> float:
-        """That a part has its `right` cells by chance; 0 if they are too few to prefer `item` for."""
-        part, cells, others = item.variant.parts[name], right[name], rival.get(name, ())
-        if len(cells) <= len(others) and (answer.question == item.question.id):
-            return 0
-        if len(cells) < len(part.labels):
-            values = {*cells} - {*others, 0} if part.numeric else ()
-            return 0.1 ** (len(values) - 1) if len(values) >= _FEWEST_VALUES else 0
-        if (answer.pool, name) not in self._chances:
-            places = frozenset((name, at) for at in range(len(part.labels)))
-            trials = Evidence(answer.pool.answers, places, _SAMPLE).trials
-            self._chances[answer.pool, name] = min((trial.chance for trial in trials), default=0)
-        return max(self._chances[answer.pool, name], least_chance((part, cell) for cell in cells))
+    def _advantages(
+        self, pool: Pool, item: Item, right: _RightCells, elsewhere: _RightCells
+    ) -> Iterator[float]:
+        """For each part that is clearly more right on `item`, how often that happens by chance."""
+        for name, cells in right.items():
+            part, others = item.variant.parts[name], elsewhere.get(name, ())
+            if len(cells) <= len(others):
+                continue
+            if len(cells) == len(part.labels):
+                yield max(self._chance(pool, part), least_chance((part, cell) for cell in cells))
+            elif part.numeric and len(values := {*cells} - {*others, 0}) >= _FEWEST_VALUES:
+                yield 0.1 ** (len(values) - 1)
+
+    def _chance(self, pool: Pool, part: Part) -> float:
+        """That an answer to this part is right on a classmate's variant."""
+        if (pool, part.name) not in self._chances:
+            places = frozenset((part.name, at) for at in range(len(part.labels)))
+            trials = Evidence(pool.answers, places, _SAMPLE).trials
+            self._chances[pool, part.name] = min((trial.chance for trial in trials), default=0)
+        return self._chances[pool, part.name]
 
     def _item(self, code: str) -> Item | None:
         """None if it can no longer be worked out."""
@@ -237,7 +216,18 @@ def _described(rivals: Sequence[_Rival], *, coded: bool) -> tuple[str, str]:
     return f"their papers of issue {kind}", cause
 
 
+def _right_cells(item: Item, responses: Sequence[Response]) -> _RightCells:
+    right: _RightCells = {}
+    for name, answer in gather(item.variant, responses).answers.items():
+        with suppress(Unreadable):
+            if grader := item.variant.graders.get(name):
+                pairs = zip(item.variant.key[name], grader.read(answer.text), strict=True)
+                right[name] = [cell for key, cell in pairs if cell is not None and grader.accepts(key, cell)]
+    return right
+
+
 def _is_right(answer: Answer) -> bool:
+    """In every cell of the question."""
     return len(answer.right) == sum(map(len, answer.item.variant.key.values()))
 
 
@@ -257,17 +247,19 @@ def _gain(rival: _Rival, odds: dict[str, float]) -> float:
     return weight(rival.wins) - weight(rival.losses) - log(rival.papers)
 
 
-def _likely(gains: Sequence[float], size: int, kind: str) -> list[bool]:
+def _likely(family: Sequence[_Rival], size: int, odds: dict[str, float]) -> list[_Rival]:
     """Who may well have had the other paper, going by the share of `size` students that explains most.
 
     So one lucky answer in a large class holds nobody, and a weak student is held along with the rest.
     """
-    ratios = [exp(max(-50, min(gain, 50))) for gain in gains]
+    ratios = [exp(max(-50, min(_gain(rival, odds), 50))) for rival in family]
 
     def evidence(share: float) -> float:
-        return sum(log(1 - share + share * ratio) for ratio in [*ratios, *[1e-3] * (size - len(ratios))])
+        without_rival = (size - len(ratios)) * log(1.001 - share)
+        return without_rival + sum(log(1 - share + share * ratio) for ratio in ratios)
 
     share = max((share for share in (1 / size, *_SHARES) if share >= 1 / size), key=evidence)
-    if evidence(share) < _NEEDED.get(kind, _NEEDED_FOR_OWN):
-        return [False] * len(ratios)
-    return [share * ratio >= _LIKELY * (1 - share + share * ratio) for ratio in ratios]
+    if evidence(share) < _NEEDED.get(family[0].kind, _NEEDED_FOR_OWN):
+        return []
+    pairs = zip(family, ratios, strict=True)
+    return [rival for rival, ratio in pairs if share * ratio >= _LIKELY * (1 - share + share * ratio)]

@@ -95,6 +95,24 @@ def test_a_question_from_another_lock_is_pending_until_it_is_confirmed(course):
     assert set(statuses(course)) == {"pending: q1"}
 
 
+def test_codes_that_were_filled_in_beforehand_prove_nothing(course):
+    rows = [row | {"code": course.paper(row["student"]).code} for row in another_lock(course)]
+    assert "another lock" in refusal(course.grade, rows, CODED)
+
+
+def test_a_question_that_everyone_left_blank_is_pending_until_it_is_confirmed(course):
+    graded = course.grade([row | {"answer": ""} if row["question"] == "q3" else row for row in course.key()])
+    assert set(statuses(course)) == {"pending: q3"}
+    follow(graded, "--confirm keep")
+    assert set(course.totals().values()) == {"6"}
+
+
+def test_two_questions_whose_columns_were_swapped_are_named(tmp_path):
+    course = Class(tmp_path, FIXED, students=4)
+    rows = [{"student": person["id"], "q1": "2.5", "q2": "4"} for person in course.people]
+    assert "columns seem to be swapped" in refusal(course.grade, rows, None)
+
+
 def test_a_score_that_a_person_gave_is_not_held(course):
     write_csv(course.review, [{"student": "001", "question": "q2", "score": "1"}])
     course.grade(mixed(course.key(), another_lock(course), lambda row: row["question"] == "q2"))

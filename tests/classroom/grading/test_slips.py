@@ -154,6 +154,15 @@ def test_where_the_lock_cannot_tell_who_saw_it_the_instructor_says(course, title
     assert (course.scores()["001"]["status"], course.totals()["001"]) == (status, "6")
 
 
+def test_a_new_title_holds_only_what_may_be_an_added_question(course):
+    course.edit("\n", 'title = "Edited"\n')
+    rows = changed(changed(course.key(), "001", "q1", answer=""), "002", "q2", answer="")
+    course.grade(rows)
+    assert course.totals() == {"001": "2", "002": "4", "003": "6"}
+    course.grade(wide(rows), None)
+    assert course.totals() == {"001": "2", "002": "", "003": "6"}
+
+
 def test_an_added_question_that_a_person_scored_counts(course):
     main = course.key()
     course.exam.write_text(f'{EXAM}[[questions]]\nid = "q3"\ntemplate = "fixed"\ntext = "Explain."\n')
@@ -203,6 +212,7 @@ def test_everything_that_is_kept_follows_a_rename(course):
     shutil.rmtree(course.folder / "out")
     course.grade(rows)
     assert course.totals() == {"001": "5", "002": "", "003": "6"}
+    assert [path.name for path in course.folder.glob("*.graded.json")] == ["midterm.graded.json"]
 
 
 @pytest.mark.parametrize("seed", [1, 2])
