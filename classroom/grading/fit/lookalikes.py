@@ -14,7 +14,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _FEWEST_MARKS = 4
 _MANY_MARKS = 8
 _USUAL_MAXIMA = (1, 5, 10, 100)
-_FEWEST_WORDS = 5
+_FEWEST_WORDS = 6
+_FEWEST_LETTERS = 6
 _FEWEST_SWAPPED = 4
 _MOST_RIGHT_BY_LUCK = 0.1
 
@@ -29,9 +30,7 @@ def are_marks(answers: Sequence[Answer]) -> bool:
         a.question for a in right if a.pool.is_same_for_all and a.item.question.points in a.cells.values()
     }
     others = [answer for answer in answers if answer.question not in full]
-    if 2 * len(others) < len(answers) or sum(bool(a.right) for a in others) > _MOST_RIGHT_BY_LUCK * len(
-        others
-    ):
+    if 2 * len(others) < len(answers) or not _few_are_right(others):
         return False
     marks = [(Fraction(t.replace(",", ".")), a.item.question.points) for a in answers for t in _texts(a)]
     highest = max(mark for mark, _ in marks)
@@ -52,22 +51,25 @@ def are_prompts(answers: Sequence[Answer]) -> bool:
     """Whether most hold the question's own text, or the same sentence but for its numbers."""
     if 2 * sum(map(_quotes_its_question, answers)) > len(answers):
         return True
-    # A chosen option is the same sentence for everyone who chose it.
     sentences = Counter(
         words
         for answer in answers
-        if not all(part.options for part in answer.item.variant.parts.values())
-        if len(words := tuple(_WORD.findall(" ".join(_texts(answer))))) >= _FEWEST_WORDS
-        if not answer.right and (len(answer.cells) < 2)
+        # A chosen option is the same sentence for everyone who chose it, and a table has its labels.
+        if len(answer.cells) < 2 and not all(part.options for part in answer.item.variant.parts.values())
+        if len(words := frozenset(_WORD.findall(" ".join(_texts(answer))))) >= _FEWEST_WORDS
     )
     commonest = max(sentences.values(), default=0)
-    return commonest > 1 and 2 * commonest > len(answers)
+    return commonest > 1 and 2 * commonest > len(answers) and _few_are_right(answers)
+
+
+def _few_are_right(answers: Sequence[Answer]) -> bool:
+    return sum(bool(answer.right) for answer in answers) <= _MOST_RIGHT_BY_LUCK * len(answers)
 
 
 def _quotes_its_question(answer: Answer) -> bool:
     problem = answer.item.variant.problem
     text = header_key(str(problem.params.get("text", ""))) if problem.is_own_content() else ""
-    return len(text) > _FEWEST_WORDS and any(text in header_key(typed) for typed in _texts(answer))
+    return len(text) >= _FEWEST_LETTERS and any(text in header_key(typed) for typed in _texts(answer))
 
 
 def are_swapped(answers: Sequence[Answer], places: Places | None, everyone: Sequence[Answer]) -> bool:
