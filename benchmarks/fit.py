@@ -1,6 +1,7 @@
 """The figures of docs/grading.md: `PYTHONPATH=tests python benchmarks/fit.py [CLASSES [LARGEST [SEED]]]`."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,18 +9,28 @@ from support.fit_classes import EXAMS, Locks, held_up
 
 
 def main(classes: int = 1000, largest: int = 300, seed: int = 0) -> None:
-    held = stopped = 0
+    totals: Counter[str] = Counter()
     for number, (name, exam) in enumerate(EXAMS.items()):
         count = len(range(number, classes, len(EXAMS)))
         with TemporaryDirectory() as folder:
             locks = Locks(Path(folder), exam, max(largest, 100), seed)
-            honest = list(held_up(locks, f"{name} {seed}", count, 5, largest))
-            wrong = list(held_up(locks, f"wrong {name} {seed}", count, 8, largest, wrong_lock=True))
-        delayed = [f"{size} at {share:.0%}" + "!" * stop for size, share, stop, holds in honest if holds]
-        missed = [f"{size} at {share:.0%}" for size, share, stop, _ in wrong if not stop]
-        held, stopped = held + len(delayed), stopped + count - len(missed)
-        print(f"{name}, {count} classes. Honest but held up: {delayed}. Not stopped: {missed}.", flush=True)
-    print(f"Honest classes held up: {held} of {classes}. Wrong locks stopped: {stopped} of {classes}.")
+            honest = held_up(locks, f"{name} {seed}", count, 5, largest)
+            wrong = held_up(locks, f"wrong {name} {seed}", count, 8, largest, lambda question: True)
+            faults = {
+                "honest, but held up": [(size, share) for size, share, _, holds in honest if holds],
+                "wrong lock, but not stopped": [
+                    (size, share) for size, share, stops, _ in wrong if not stops
+                ],
+            }
+            for stray in ("q1", "q2", "q3", "q4") if name == "midterm" else ():
+                one = held_up(locks, f"{stray} {seed}", classes // 40, 8, largest, stray.__eq__)
+                faults.setdefault(f"of {classes // 40 * 4} with one stray question, not held", []).extend(
+                    (size, share) for size, share, _, holds in one if not holds
+                )
+        for fault, cases in faults.items():
+            totals[fault] += len(cases)
+            print(f"{name}: {fault}: {[f'{size} at {share:.0%}' for size, share in cases]}", flush=True)
+    print(f"Of {classes} classes:", dict(totals))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ but its variants stand in the order in which they were drawn, and its id is made
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -130,24 +130,42 @@ class AddedQuestions:
             return
         for name in answered:
             self._answered_in[name].add(paper.sitting)
-        seen = [dealt.variant for dealt in answered.values() if dealt.variant in paper.variants.values()]
+        twins = self._twins(student, answered)
         for name, dealt in questions.items():
             if name in answered or dealt.problem or self._issued.questions[name].void:
                 continue
-            printed = self._as_printed(name, paper)
-            joined = self._builds.joined(paper, printed)
-            if joined == "at first" or self._builds.drawn_before(paper.variants.get(printed, ""), seen):
-                continue
+            joined = self._joined(paper, name, answered)
+            if joined == "at first":
+                if all(self._joined(twin, name, answered) == "at first" for twin in twins):
+                    continue
+                joined = "perhaps later"
             if not self._review.has_scored(student, name):
                 rows = Counter(place for d in questions.values() for place in {r.place for r in d.responses})
                 has_own_row = any(rows[response.place] == 1 for response in dealt.responses)
                 yield _Gap(student, name, paper.sitting, joined, dealt, has_own_row)
 
-    def _as_printed(self, name: str, paper: IssuedPaper) -> str:
-        """The question itself, or else the one of its group that the paper has."""
+    def _joined(self, paper: IssuedPaper, name: str, answered: Collection[str]) -> Joined:
+        """For a question of a group, it goes by the one that the paper has."""
         group = self._issued.questions[name].group
         fellows = (q.id for q in self._issued.exam.questions if group and q.group == group)
-        return next((other for other in (name, *fellows) if other in paper.variants), name)
+        name = next((other for other in (name, *fellows) if other in paper.variants), name)
+        seen = [paper.variants[other] for other in answered if other in paper.variants]
+        is_older = self._builds.drawn_before(paper.variants.get(name, ""), seen)
+        return "at first" if is_older else self._builds.joined(paper, name)
+
+    def _twins(self, student: Student, answered: Mapping[str, Dealt]) -> list[IssuedPaper]:
+        """The student's papers that these answers cannot tell apart, as when all are to fixed questions."""
+        variants = self._issued.lock.variants
+        if any(r.lms or tidy_code(r.code) in variants for d in answered.values() for r in d.responses):
+            return []
+        return [
+            paper
+            for paper in self._papers.own(student)
+            if all(
+                name in paper.variants and variants[paper.variants[name]].key == variants[dealt.variant].key
+                for name, dealt in answered.items()
+            )
+        ]
 
     def _shows_it_was_seen(self, dealt: Dealt) -> bool:
         """An answer does, and so does a row with the variant's own code."""

@@ -4,6 +4,7 @@ import random
 from fractions import Fraction
 from functools import cache
 from math import exp, log
+from typing import NamedTuple
 
 from bellmark import classroom
 from bellmark.classroom.grading.doubts import IN_DOUBT
@@ -13,7 +14,7 @@ from bellmark.generator.exam_file import load_exam
 from bellmark.generator.issued import Issued
 from bellmark.templates.errors import InputError
 from bellmark.templates.rng import Rng
-from support.classes import LONG, write_csv
+from support.classes import write_csv
 from support.honest_class import misread
 
 
@@ -22,14 +23,26 @@ def exam_of(*templates, top=""):
 
 
 FIXED = '\n[[questions]]\ntemplate = "fixed"\ntext = "What is 1/(1-0.75)?"\nanswer = 4\n'
+MIDTERM = exam_of("move-stay", "q-learning-trace", "discounted-sum", "epsilon-greedy")
+
+
+class Exam(NamedTuple):
+    text: str
+    redraw: str = ""
+    """Added to the last question after the first build."""
+    versions: int = 0
+
+
 EXAMS = {
-    "one number": exam_of("discounted-sum"),
-    "one trace": exam_of("q-learning-trace"),
-    "one question with few keys": exam_of("epsilon-greedy"),
-    "two questions": exam_of("move-stay", "discounted-sum"),
-    "midterm": exam_of("move-stay", "q-learning-trace", "discounted-sum", "epsilon-greedy"),
-    "shuffled": exam_of("discounted-sum", "move-stay", "softmax-policy", top="shuffle = true\n"),
-    "with policies, choices and a fixed question": exam_of("grid-policy", "concepts", "ucb") + FIXED,
+    "one number": Exam(exam_of("discounted-sum")),
+    "one trace": Exam(exam_of("q-learning-trace")),
+    "one question with few keys": Exam(exam_of("epsilon-greedy")),
+    "two questions": Exam(exam_of("move-stay", "discounted-sum")),
+    "midterm": Exam(MIDTERM),
+    "four versions": Exam(MIDTERM, versions=4),
+    "redrawn": Exam(exam_of("discounted-sum", "move-stay"), redraw="set = { discount = 0.8 }"),
+    "shuffled": Exam(exam_of("discounted-sum", "move-stay", "softmax-policy", top="shuffle = true\n")),
+    "with policies, choices and a fixed question": Exam(exam_of("grid-policy", "concepts", "ucb") + FIXED),
 }
 
 
@@ -37,41 +50,48 @@ class Locks:
     """One exam, built twice for the same students. Classes are drawn from those."""
 
     def __init__(self, folder, exam, students, seed=0):
-        self.ids = [str(1000 + number) for number in range(students)]
-        roster = write_csv(folder / "roster.csv", [{"id": name} for name in self.ids])
-        self.items, self._issued = [], None
-        for name in ("ours", "other"):
-            path = folder / f"{name}.toml"
-            path.write_text(exam, encoding="utf-8")
-            classroom.build(path, roster=roster, seed=f"{name}{seed}", to="latex", out=folder / name)
-            issued = Issued.load(load_exam(path))
-            self._issued = self._issued or issued
-            self.items.append([issued.paper(paper).items for paper in issued.lock.papers.values()])
-        self.ids = [paper.holder for paper in issued.lock.papers.values()]
-        self._file = folder / "responses.csv"
+        self._exam, self._file = exam, folder / "responses.csv"
+        self._ids = [str(1000 + number) for number in range(students)]
+        roster = write_csv(folder / "roster.csv", [{"id": name} for name in self._ids])
+        self._issued, self._ours = self._built(folder / "ours.toml", roster, f"ours {seed}")
+        self._others = self._built(folder / "other.toml", roster, f"other {seed}")[1]
         # Solving the same variants again for every class would take most of the time.
         self._issued.item = cache(self._issued.item)
 
-    def is_held_up(self, rng, size, share, *, wrong_lock=False):
-        """Whether grading stops, and whether it leaves anyone pending for want of fit."""
-        sitters = rng.sample(range(len(self.ids)), size)
-        papers = rng.sample(self.items[1], size) if wrong_lock else [self.items[0][at] for at in sitters]
-        rows = []
-        for at, items in zip(sitters, papers, strict=True):
-            # Students differ: with a mean of 20%, one in six gets under 5% right.
+    def _built(self, path, roster, seed):
+        whom = {"variants": self._exam.versions} if self._exam.versions else {"roster": roster}
+        for edit in dict.fromkeys(["", self._exam.redraw]):
+            path.write_text(self._exam.text + edit, encoding="utf-8")
+            built = classroom.build(
+                path, seed=seed, to="latex", out=path.with_suffix(""), redraw=True, **whom
+            )
+        return Issued.load(load_exam(path)), built.papers
+
+    def is_held_up(self, rng, size, share, strays):
+        """Whether grading stops, and whether it leaves any answer pending for want of fit.
+
+        `strays` says of each question's id whether the class had it from the other lock.
+        """
+        rows, others = [], rng.sample(self._others, len(self._others))
+        for at in rng.sample(range(len(self._ids)), size):
+            paper, other = self._ours[at % len(self._ours)], others[at % len(others)]
+            who = {"student": self._ids[at], "code": paper.holder if self._exam.versions else ""}
+            items = [i for i in paper.items if not strays(i.question.id)]
             skill = rng.betavariate(6 * share, 6 * (1 - share))
-            for item in items:
+            for item in items + [i for i in other.items if strays(i.question.id)]:
                 typed = item.variant.typed_key if rng.random() < skill else wrong_answer(item, rng)
                 rows += [
-                    dict(zip(LONG, (self.ids[at], item.question.id, *p), strict=True)) for p in typed.items()
+                    who | {"question": item.question.id, "part": p, "answer": t} for p, t in typed.items()
                 ]
+        issue = ["2"] if self._exam.redraw else []
         try:
-            request = Request(self._issued.exam, [write_csv(self._file, rows, LONG)])
-            results = find_scores(self._issued, request).results
+            found = find_scores(
+                self._issued, Request(self._issued.exam, [write_csv(self._file, rows)], issue=issue)
+            )
         except InputError as error:
             assert "fit" in str(error), error
             return True, True
-        return False, any(q.pending == IN_DOUBT for s in results.students for q in s.questions.values())
+        return False, any(q.pending == IN_DOUBT for s in found.results.students for q in s.questions.values())
 
 
 def class_size(rng, least, most):
@@ -119,9 +139,9 @@ def _guessed(part, cells, rng):
     return tuple(Fraction(rng.randint(-100, 300), rng.choice([10, 10, 100])) for _ in cells)
 
 
-def held_up(locks, seed, count, least, most, *, wrong_lock=False):
+def held_up(locks, seed, count, least, most, strays=lambda name: False):
     """For each of `count` classes: its size, its share of right answers, and `is_held_up`."""
     rng = random.Random(seed)
     for _ in range(count):
         size, share = class_size(rng, least, most), rng.uniform(0.2, 0.9)
-        yield size, share, *locks.is_held_up(rng, size, share, wrong_lock=wrong_lock)
+        yield size, share, *locks.is_held_up(rng, size, share, strays)

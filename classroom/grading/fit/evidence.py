@@ -39,7 +39,7 @@ TELLING = 0.15
 
 _SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9)
 _LEAST_SHARE: dict[Likeness, float] = {"right": 0.05, "half right": 0.1, "near": 0.35}
-_LEAST_LOOSE_CHANCE = 0.05
+_LEAST_LOOSE_CHANCE = 0.025
 _NEAR = 0.125
 _FEWEST_TO_RANK = 5
 _RIVALS = 12

@@ -12,15 +12,15 @@ from ..papers import Papers
 from .evidence import Answer, Evidence, Places, grouped
 from .lookalikes import are_marks, are_prompts, are_swapped
 
-_PROOF = log(3000)
-"""The evidence that a class must give. The wrong lock gives as much less than once in 10,000 classes."""
-_FAIR = log(50)
-_SOME = log(7)
+# The evidence that is asked of a whole class, of a file or a few students, and of one column.
+_PROOF, _FAIR, _SOME = log(3000), log(50), log(7)
 _QUICK_SAMPLE = 32
 _ENOUGH_FOR_PROOF = 8
 _FEWEST_STUDENTS = 3
 _WEAK = 0.2
 """The share of right answers in a weak class."""
+_RARE = 1 / 200
+_MIDDLING = 0.35
 _VERY_HARD = 0.075
 
 _OTHER_LOCK = (
@@ -138,23 +138,32 @@ def _cause(group: _Group, everyone: Sequence[Answer]) -> str:
     if len(students) + group.silent >= _ENOUGH_FOR_PROOF and len(evidence.telling) >= _FEWEST_STUDENTS:
         needed = min(_FAIR if everyone else _PROOF, evidence.utmost / 2)
         return "" if evidence.reaches(needed) else _OTHER_LOCK
-    # A few students cannot give proof, so they are held only if a weak class would hardly do so badly.
-    expected = max(_WEAK, _share_right(rest) / 2)
-    return _OTHER_LOCK if evidence.if_able(expected) < -_FAIR and not evidence.reaches(_FAIR) else ""
+    return _OTHER_LOCK if _is_more_than_weak(group, evidence, _share_right(rest)) else ""
+
+
+def _is_more_than_weak(group: _Group, evidence: Evidence, usual: float) -> bool:
+    """A few students cannot give proof, so they are held only if a weak class would hardly do so badly."""
+    if evidence.if_able(max(_WEAK, usual / 2)) < -_FAIR:
+        return not evidence.reaches(_FAIR)
+    # Weak students make slips and known mistakes. They seldom write what could be keys, but never theirs.
+    is_unrelated = not any(trial.alike for trial in evidence.telling) and _are_like_keys(group, evidence)
+    return is_unrelated and evidence.if_able(_MIDDLING) < -_FAIR and not evidence.reaches(_SOME)
 
 
 def _is_more_than_hard(group: _Group, evidence: Evidence, usual: float) -> bool:
     """On a hard question, a class gets half as many right as it does elsewhere."""
-    trials = evidence.telling
-    if 2 * len(trials) <= len(evidence.trials):
+    if 2 * len(evidence.telling) <= len(evidence.trials):
         return False
-    answers = [trial.answer for trial in trials]
-    like_keys = sum(answer.pool.is_like_a_key(answer, answer.given(group.places)) for answer in answers)
     # Answers that would be wrong on any variant do not point to another lock, so it takes many more of them.
     is_suspect = evidence.if_able(_VERY_HARD) < log(1 / 100) or (
-        4 * like_keys >= 3 * len(answers) and evidence.if_able(usual / 2) < log(group.rarity)
+        _are_like_keys(group, evidence) and evidence.if_able(usual / 2) < log(group.rarity)
     )
     return is_suspect and not evidence.reaches(min(_SOME, evidence.utmost / 2))
+
+
+def _are_like_keys(group: _Group, evidence: Evidence) -> bool:
+    answers = [trial.answer for trial in evidence.telling]
+    return 2 * sum(a.pool.is_like_a_key(a, a.given(group.places)) for a in answers) > len(answers)
 
 
 def _share_right(answers: Sequence[Answer]) -> float:
@@ -170,7 +179,7 @@ def _questions_in_files(answers: Sequence[Answer]) -> Iterator[_Group]:
     for question in _questions(answers):
         files = grouped(question.answers, lambda answer: answer.source)
         for name, theirs in files.items() if len(files) > 1 else ():
-            yield _Group(f"{name}, {question.name}", theirs, rarity=1 / 200)
+            yield _Group(f"{name}, {question.name}", theirs, rarity=_RARE)
 
 
 def _parts(answers: Sequence[Answer]) -> Iterator[_Group]:
@@ -178,7 +187,7 @@ def _parts(answers: Sequence[Answer]) -> Iterator[_Group]:
         key = {name: cells for name, cells in question.answers[0].item.variant.key.items() if cells}
         for name, cells in key.items() if len(key) > 1 else ():
             places = frozenset((name, at) for at in range(len(cells)))
-            yield _Group(f"{question.name}, part {name}", question.answers, places, 1 / 200)
+            yield _Group(f"{question.name}, part {name}", question.answers, places, _RARE)
 
 
 def _boxes(answers: Sequence[Answer]) -> Iterator[_Group]:
@@ -187,9 +196,7 @@ def _boxes(answers: Sequence[Answer]) -> Iterator[_Group]:
         for file, theirs in grouped(question.answers, lambda answer: answer.source).items():
             for name, part in theirs[0].item.variant.parts.items():
                 for at, label in enumerate(part.labels) if len(part.labels) > 1 else ():
-                    yield _Group(
-                        f"{file}, {question.name} [{label}]", theirs, frozenset([(name, at)]), 1 / 200
-                    )
+                    yield _Group(f"{file}, {question.name} [{label}]", theirs, frozenset([(name, at)]), _RARE)
 
 
 def _student(answer: Answer) -> str:

@@ -22,6 +22,8 @@ _MOST_RIGHT_BY_LUCK = 0.1
 
 def are_marks(answers: Sequence[Answer]) -> bool:
     """Whether all are numbers from 0 to their question's points, half are at an end, and few are right."""
+    # Among marks, an LMS writes such things as "Requires grading".
+    answers = [answer for answer in answers if answer.cells or _NUMBER.fullmatch("".join(_texts(answer)))]
     if len(answers) < _FEWEST_MARKS or not all(_NUMBER.fullmatch(t) for a in answers for t in _texts(a)):
         return False
     right = [answer for answer in answers if answer.right]

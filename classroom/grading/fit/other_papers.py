@@ -80,7 +80,10 @@ class OtherPapers:
             for rival in _likely(family, len(students) if kind == _NEIGHBOUR else len(family), odds)
             if not all(map(_is_right, rival.answers))
         ]
-        best = {rival.student.id: rival for rival in sorted(likely, key=lambda rival: _gain(rival, odds))}
+        best = {
+            name: max(theirs, key=lambda rival: (_gain(rival, odds), self._right_in_all(rival)))
+            for name, theirs in grouped(likely, lambda rival: rival.student.id).items()
+        }
         return [
             self._doubt(source, held, len(family), stops=len(held) == len(students) > 1)
             for (source, _), family in families.items()
@@ -155,6 +158,13 @@ class OtherPapers:
                 yield max(self._chance(pool, part), least_chance((part, cell) for cell in cells))
             elif part.numeric and len(values := {*cells} - {*others, 0}) >= _FEWEST_VALUES:
                 yield 0.1 ** (len(values) - 1)
+
+    def _right_in_all(self, rival: _Rival) -> int:
+        """The cells that are right on its paper, even in questions that the chosen paper lacks."""
+        responses = grouped(self._choices.responses_of(rival.student), lambda response: response.question)
+        items = (self._item(code) for name, code in rival.paper.variants.items() if name in responses)
+        parts = (_right_cells(item, responses[item.question.id]) for item in items if item)
+        return sum(len(cells) for right in parts for cells in right.values())
 
     def _chance(self, pool: Pool, part: Part) -> float:
         """That an answer to this part is right on a classmate's variant."""

@@ -8,10 +8,9 @@ import pytest
 from bellmark import classroom
 from bellmark.templates.errors import InputError
 from support.classes import CODED, EXAM, Class, changed, follow, mentions, read_csv, without, write_csv
-from support.fit_classes import EXAMS, Locks, exam_of, held_up
+from support.fit_classes import EXAMS, MIDTERM, Locks, exam_of, held_up
 
 SLIPS = Path(__file__).parents[2] / "fixtures" / "slips"
-MIDTERM = EXAMS["midterm"]
 FIXED = """
 [[questions]]
 template = "fixed"
@@ -183,6 +182,11 @@ def test_one_or_two_students_with_nothing_right_are_graded(course, count):
     assert set(statuses(course)) == {"graded"}
 
 
+def test_a_class_of_four_on_another_lock_is_stopped(tmp_path):
+    course = Class(tmp_path, MIDTERM + exam_of("move-stay"), students=4)
+    assert "another lock" in refusal(course.grade, another_lock(course)[:-2])
+
+
 def test_a_weak_class_of_five_is_graded(tmp_path):
     course = Class(tmp_path, exam_of("discounted-sum"), students=5)
     course.grade([row | {"answer": str(900 + number)} for number, row in enumerate(course.key())])
@@ -320,4 +324,4 @@ def test_numbered_headers_on_a_shuffled_exam_give_no_zero(slip):
 def test_simulated_classes(tmp_path, exam):
     locks = Locks(tmp_path, EXAMS[exam], students=40)
     assert sum(holds for *_, holds in held_up(locks, 1, 50, 5, 40)) <= 3
-    assert all(stops for *_, stops, _ in held_up(locks, 2, 30, 8, 40, wrong_lock=True))
+    assert all(stops for *_, stops, _ in held_up(locks, 2, 30, 8, 40, lambda name: True))

@@ -154,6 +154,16 @@ def test_where_the_lock_cannot_tell_who_saw_it_the_instructor_says(course, title
     assert (course.scores()["001"]["status"], course.totals()["001"]) == (status, "6")
 
 
+def test_a_wrong_issue_that_the_answers_cannot_show_costs_nothing(tmp_path):
+    fixed = '[[questions]]\ntemplate = "fixed"\ntext = "How many?"\nanswer = 4\n'
+    course = Class(tmp_path, fixed)
+    main = course.key()
+    course.exam.write_text(fixed + ADDED)
+    course.build(sitting="makeup", only=["003"])
+    course.grade(main, issue="makeup")
+    assert course.totals() == {"001": "1", "002": "1", "003": ""}
+
+
 def test_a_new_title_holds_only_what_may_be_an_added_question(course):
     course.edit("\n", 'title = "Edited"\n')
     rows = changed(changed(course.key(), "001", "q1", answer=""), "002", "q2", answer="")
