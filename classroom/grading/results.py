@@ -67,6 +67,11 @@ class QuestionResult:
     def out_of(self) -> Fraction:
         return Fraction(0) if self.question.void == "remove" else self.question.points
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it scores 0 for want of any text or decision."""
+        return self.state == "graded" and not any(part.typed or part.decision for part in self.parts.values())
+
 
 @dataclass(frozen=True)
 class StudentResult:
@@ -102,6 +107,12 @@ class Results:
     """Made from mock responses: never to be posted, nor written as a gradebook."""
     notes: Sequence[str]
     """What the instructor must be told: absentees, unknown students, mismatched codes."""
+    of_key: bool = False
+    """Made from key.csv or a copy of it."""
+
+    @property
+    def is_real(self) -> bool:
+        return not (self.mock or self.of_key)
 
     @property
     def exam(self) -> Exam:

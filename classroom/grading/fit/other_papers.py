@@ -1,0 +1,275 @@
+"""Students whose answers fit another paper far better than the one on which they were marked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import exp, log
+
+from ....generator.issued import Issued
+from ....generator.lock import IssuedPaper
+from ....generator.papers import Item
+from ....generator.students import Student, listing
+from ....graders import Cell, Unreadable
+from ....templates.errors import InputError
+from ....templates.parts import Part
+from ...responses.records import Response
+from ..answers import gather
+from ..cases import KEEP, ORDER
+from ..doubts import Confirmation, Doubt
+from ..paper_choice import PaperChoices, in_printed_order
+from ..papers import SHOWN, Papers
+from ..request import Request
+from ..review import Review
+from .evidence import Answer, Evidence, Pool, grouped, least_chance
+from .neighbours import Neighbours
+
+_NEIGHBOUR = "(neighbour)"
+_ORDER = "(order)"
+_NEEDED = {SHOWN: log(100), _ORDER: log(100), _NEIGHBOUR: log(300)}
+_NEEDED_FOR_OWN = 0.25
+"""Having one of one's own papers is far likelier than the rest, so it takes little evidence."""
+_SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1)
+_LIKELY = 0.2
+"""A student is held if the other paper is at least this probable."""
+_FEWEST_VALUES = 3
+_SAMPLE = 40
+
+_RightCells = dict[str, list[Cell]]
+"""By part."""
+
+
+@dataclass
+class _Rival:
+    """Another paper for one student, with what speaks for and against it."""
+
+    student: Student
+    paper: IssuedPaper
+    kind: str
+    """An issue's name, or one of the kinds above."""
+    answers: Sequence[Answer]
+    """Those that it would mark differently."""
+    wins: list[tuple[Answer, float]] = field(default_factory=list)
+    """For each part that is right only there, how often that happens by chance."""
+    losses: list[tuple[Answer, float]] = field(default_factory=list)
+    papers: int = 1
+    """How many it was picked from."""
+
+
+class OtherPapers:
+    def __init__(
+        self, issued: Issued, papers: Papers, choices: PaperChoices, review: Review, request: Request
+    ) -> None:
+        # A variant that nobody answered must not be rekeyed just because it was looked at.
+        self._issued = Issued(issued.exam, issued.lock)
+        self._papers, self._choices, self._review, self._request = papers, choices, review, request
+        self._items: dict[str, Item | None] = {}
+        self._chances: dict[tuple[Pool, str], float] = {}
+
+    def doubts(self, answers: Sequence[Answer]) -> list[Doubt]:
+        self._items |= {answer.item.code: answer.item for answer in answers}
+        # An LMS records which variant it showed.
+        students = list(grouped((a for a in answers if not a.result.lms), lambda a: a.student.id).values())
+        neighbours = Neighbours(self._issued.lock, students)
+        rivals = [rival for theirs in students for rival in self._rivals(theirs, neighbours)]
+        odds = _odds_of_being_right(answers, rivals)
+        families = grouped(rivals, lambda rival: (rival.answers[0].source, rival.kind))
+        likely = [
+            rival
+            for (_, kind), family in families.items()
+            for rival in _likely(family, len(students) if kind == _NEIGHBOUR else len(family), odds)
+            if not all(map(_is_right, rival.answers))
+        ]
+        best = {
+            name: max(theirs, key=lambda rival: (_gain(rival, odds), self._right_in_all(rival)))
+            for name, theirs in grouped(likely, lambda rival: rival.student.id).items()
+        }
+        return [
+            self._doubt(source, held, len(family), stops=len(held) == len(students) > 1)
+            for (source, _), family in families.items()
+            if (held := [rival for rival in family if best.get(rival.student.id) is rival])
+        ]
+
+    def _rivals(self, answers: Sequence[Answer], neighbours: Neighbours) -> Iterator[_Rival]:
+        student = answers[0].student
+        # A spare or a version has its own issues too.
+        label = self._papers.named(answers[0].item.code)[0].holder
+        own = {paper.code: paper for paper in (*self._papers.own(student), *self._papers.labelled(label))}
+        for paper in own.values():
+            yield from self._on(paper, paper.issue, answers) if paper.kind != SHOWN else ()
+        for paper in self._papers.labelled(SHOWN)[-1:]:
+            yield from self._on(paper, SHOWN, answers)
+        if (found := neighbours.best(answers)) and found.paper.code not in own:
+            for rival in self._on(found.paper, _NEIGHBOUR, answers):
+                rival.wins = [(a, max(chance, found.chances.get(a, 0))) for a, chance in rival.wins]
+                rival.papers = len(self._issued.lock.papers)
+                yield rival
+        if self._issued.exam.shuffle and (paper := self._choices.paper_of(student)):
+            yield from self._in_order(paper, answers)
+
+    def _on(self, paper: IssuedPaper, kind: str, answers: Sequence[Answer]) -> Iterator[_Rival]:
+        variants = self._issued.lock.variants
+        differing = [
+            answer
+            for answer in answers
+            if (code := paper.variants.get(answer.question))
+            and variants[code].key != variants[answer.item.code].key
+        ]
+        if differing:
+            rival = _Rival(differing[0].student, paper, kind, differing)
+            for answer in differing:
+                self._compare(rival, answer, paper.variants[answer.question], answer.responses)
+            yield rival
+
+    def _in_order(self, paper: IssuedPaper, answers: Sequence[Answer]) -> Iterator[_Rival]:
+        student = answers[0].student
+        responses = self._choices.responses_of(student)
+        moved = in_printed_order(self._issued, paper, responses)
+        meant = {old.question: new.question for old, new in zip(responses, moved, strict=True)}
+        if differing := [a for a in answers if meant.get(a.question, a.question) != a.question]:
+            rival = _Rival(student, paper, _ORDER, differing)
+            for answer in differing:
+                name = meant[answer.question]
+                self._compare(rival, answer, paper.variants[name], [r for r in moved if r.question == name])
+            yield rival
+
+    def _compare(self, rival: _Rival, answer: Answer, code: str, responses: Sequence[Response]) -> None:
+        """Weigh each part on its own variant against the same text on the variant `code`."""
+        own: _RightCells = defaultdict(list)
+        for name, at in answer.right:
+            own[name].append(answer.cells[name, at])
+        other: _RightCells = {}
+        if not _is_right(answer) and (item := self._item(code)):
+            other = _right_cells(item, responses)
+            rival.wins += [(answer, chance) for chance in self._advantages(answer.pool, item, other, own)]
+        rival.losses += [
+            (answer, chance) for chance in self._advantages(answer.pool, answer.item, own, other)
+        ]
+
+    def _advantages(
+        self, pool: Pool, item: Item, right: _RightCells, elsewhere: _RightCells
+    ) -> Iterator[float]:
+        """For each part that is clearly more right on `item`, how often that happens by chance."""
+        for name, cells in right.items():
+            part, others = item.variant.parts[name], elsewhere.get(name, ())
+            if len(cells) <= len(others):
+                continue
+            if len(cells) == len(part.labels):
+                yield max(self._chance(pool, part), least_chance((part, cell) for cell in cells))
+            elif part.numeric and len(values := {*cells} - {*others, 0}) >= _FEWEST_VALUES:
+                yield 0.1 ** (len(values) - 1)
+
+    def _right_in_all(self, rival: _Rival) -> int:
+        """The cells that are right on its paper, even in questions that the chosen paper lacks."""
+        responses = grouped(self._choices.responses_of(rival.student), lambda response: response.question)
+        items = (self._item(code) for name, code in rival.paper.variants.items() if name in responses)
+        parts = (_right_cells(item, responses[item.question.id]) for item in items if item)
+        return sum(len(cells) for right in parts for cells in right.values())
+
+    def _chance(self, pool: Pool, part: Part) -> float:
+        """That an answer to this part is right on a classmate's variant."""
+        if (pool, part.name) not in self._chances:
+            places = frozenset((part.name, at) for at in range(len(part.labels)))
+            trials = Evidence(pool.answers, places, _SAMPLE).trials
+            self._chances[pool, part.name] = min((trial.chance for trial in trials), default=0)
+        return self._chances[pool, part.name]
+
+    def _item(self, code: str) -> Item | None:
+        """None if it can no longer be worked out."""
+        if code not in self._items:
+            self._items[code] = None
+            with suppress(InputError):
+                self._items[code] = self._issued.item(code)
+        return self._items[code]
+
+    def _doubt(self, source: str, rivals: Sequence[_Rival], out_of: int, *, stops: bool) -> Doubt:
+        kind = rivals[0].kind
+        held = {rival.student.id: [answer.question for answer in rival.answers] for rival in rivals}
+        coded = any(response.code for r in rivals for answer in r.answers for response in answer.responses)
+        fitting, cause = _described(rivals, coded=coded)
+        readings = [
+            (self._choices.case(r.student), ORDER if kind == _ORDER else r.paper.code) for r in rivals
+        ]
+        for case, reading in readings:
+            paper = "the order of their own paper" if kind == _ORDER else f"the paper {reading}"
+            remedy = f"Under reading, type {reading} to grade them that way, or {KEEP}"
+            self._review.ask(case, f"the answers fit {paper} far better. {remedy}")
+        questions = [name for name in self._issued.questions if any(name in names for names in held.values())]
+        outcome = "nothing was written" if stops else "they are pending"
+        message = (
+            f"{source}: the answers of {listing(list(held))} to {', '.join(questions)} fit {fitting} "
+            f"far better, so {outcome}. {cause}"
+        )
+        move = Confirmation("To grade them that way", "move", readings)
+        keep = Confirmation("To keep the marks as they are", KEEP, [(case, KEEP) for case, _ in readings])
+        if not coded and kind not in (_ORDER, _NEIGHBOUR) and len(rivals) == out_of:
+            rerun = (move.when, self._request.with_issue(source, kind).command())
+            return Doubt(message, held, [keep], [rerun], stops)
+        return Doubt(message, held, [move, keep], stops=stops)
+
+
+def _described(rivals: Sequence[_Rival], *, coded: bool) -> tuple[str, str]:
+    """What the answers fit, and the likeliest cause."""
+    kind = rivals[0].kind
+    if kind == _ORDER:
+        return "the order of their own papers", "The exam is shuffled, and they went by the printed numbers."
+    if kind == _NEIGHBOUR:
+        owners = listing([f"{rival.student.id} that of {rival.paper.holder}" for rival in rivals])
+        return f"other people's papers ({owners})", "Papers or rows were swapped, or the answers were copied."
+    if kind == SHOWN:
+        return "the variant that was shown to everyone", "They seem to have answered it from the screen."
+    cause = (
+        "The file has the codes of another issue, as when an entry sheet was made before a redraw."
+        if coded
+        else "They seem to have had that issue, and not the one that --issue names."
+    )
+    return f"their papers of issue {kind}", cause
+
+
+def _right_cells(item: Item, responses: Sequence[Response]) -> _RightCells:
+    right: _RightCells = {}
+    for name, answer in gather(item.variant, responses).answers.items():
+        with suppress(Unreadable):
+            if grader := item.variant.graders.get(name):
+                pairs = zip(item.variant.key[name], grader.read(answer.text), strict=True)
+                right[name] = [cell for key, cell in pairs if cell is not None and grader.accepts(key, cell)]
+    return right
+
+
+def _is_right(answer: Answer) -> bool:
+    """In every cell of the question."""
+    return len(answer.right) == sum(map(len, answer.item.variant.key.values()))
+
+
+def _odds_of_being_right(answers: Sequence[Answer], rivals: Sequence[_Rival]) -> dict[str, float]:
+    """By question, on whichever paper. Where few are wrong, a wrong answer needs more explaining."""
+    won = {answer for rival in rivals for answer, _ in rival.wins}
+    counts = Counter((answer.question, answer in won or _is_right(answer)) for answer in answers)
+    return {name: max((counts[name, True] + 0.5) / (counts[name, False] + 0.5), 0.25) for name, _ in counts}
+
+
+def _gain(rival: _Rival, odds: dict[str, float]) -> float:
+    """The logarithm of how much likelier the answers are on the rival paper."""
+
+    def weight(parts: Sequence[tuple[Answer, float]]) -> float:
+        return sum(max(log(odds[answer.question] / chance), 0) for answer, chance in parts)
+
+    return weight(rival.wins) - weight(rival.losses) - log(rival.papers)
+
+
+def _likely(family: Sequence[_Rival], size: int, odds: dict[str, float]) -> list[_Rival]:
+    """Who may well have had the other paper, going by the share of `size` students that explains most.
+
+    So one lucky answer in a large class holds nobody, and a weak student is held along with the rest.
+    """
+    ratios = [exp(max(-50, min(_gain(rival, odds), 50))) for rival in family]
+
+    def evidence(share: float) -> float:
+        without_rival = (size - len(ratios)) * log(1.001 - share)
+        return without_rival + sum(log(1 - share + share * ratio) for ratio in ratios)
+
+    share = max((share for share in (1 / size, *_SHARES) if share >= 1 / size), key=evidence)
+    if evidence(share) < _NEEDED.get(family[0].kind, _NEEDED_FOR_OWN):
+        return []
+    pairs = zip(family, ratios, strict=True)
+    return [rival for rival, ratio in pairs if share * ratio >= _LIKELY * (1 - share + share * ratio)]
