@@ -19,8 +19,7 @@ from typing import Literal, TypeVar
 from ....generator.papers import Item
 from ....generator.students import Student
 from ....graders import Cell
-from ....templates.parts import Part
-from ....templates.variant import Place, Sheet
+from ....templates.parts import Part, Place, Sheet
 from ...responses.records import Response
 from ..results import QuestionResult, StudentResult
 from ..scripts import Script
