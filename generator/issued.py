@@ -9,7 +9,7 @@ from typing import Any
 from ..templates.catalog import find_template
 from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError, located
-from ..templates.problem import Problem
+from ..templates.problem import Problem, is_reserved
 from ..templates.rng import Rng
 from ..templates.variant import Variant
 from ..templates.worths import best_worths
@@ -98,7 +98,9 @@ class Issued:
             template = question.template
             if template.name != record.template:
                 template = find_template(record.template, question.home)
-            params = template.parse_params({**template.added_parameters, **record.params})
+            # A lock of format 1 may hold a parameter whose name is refused now, and which was renamed.
+            locked = {name: value for name, value in record.params.items() if not is_reserved(name)}
+            params = template.parse_params({**template.added_parameters, **locked})
             _check_nothing_to_draw(template, params)
             if template is question.template:
                 params = _with_todays_content(params, question)

@@ -161,9 +161,8 @@ class Problem:
     def __init_subclass__(cls) -> None:
         members = {name: member for owner in reversed(cls.__mro__) for name, member in vars(owner).items()}
         for name, member in vars(cls).items():
-            is_declared = isinstance(member, Parameter | Mistake)
             is_replaced = name in _SET_BY_BELLMARK and not isinstance(member, str | Path)
-            if is_replaced or (is_declared and (name in ("title", "gamma") or hasattr(Problem, name))):
+            if is_replaced or (isinstance(member, Parameter | Mistake) and is_reserved(name)):
                 raise ValueError(f"Bellmark uses the name {name!r} itself, so call yours something else")
         cls.parameters = {name: member for name, member in members.items() if isinstance(member, Parameter)}
         cls.mistakes = {member.name: member for member in members.values() if isinstance(member, Mistake)}
@@ -293,3 +292,8 @@ class Problem:
 @cache
 def _plain_defaults(template: type[Problem]) -> dict[str, Any]:
     return {name: plain(p.options[0]) for name, p in template.parameters.items() if p.is_option}
+
+
+def is_reserved(name: str) -> bool:
+    """Whether Bellmark uses this name on a problem, so that no parameter can have it."""
+    return name in _SET_BY_BELLMARK or name == "title" or hasattr(Problem, name)

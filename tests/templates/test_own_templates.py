@@ -2,6 +2,7 @@ import pytest
 
 from bellmark.classroom import build, new_template
 from bellmark.generator.audit import audit
+from bellmark.generator.lock import read_lock, write_lock
 from bellmark.templates.errors import InputError
 from bellmark.templates.marking import mark
 from support.classes import Class
@@ -73,7 +74,7 @@ def test_a_copied_value_still_follows_through(tmp_path):
     assert mark(variant, {"x": "4, 9, 19"}).parts["x"].outcomes == ["wrong", "follows", "follows"]
 
 
-@pytest.mark.parametrize("name", ["name", "home", "decimals", "title", "params", "rng", "version", "gamma"])
+@pytest.mark.parametrize("name", ["name", "home", "decimals", "title", "params", "rng", "version"])
 def test_a_parameter_cannot_take_a_name_that_bellmark_uses(tmp_path, name):
     folder = toy(tmp_path, extra=f'\n    {name}: int = one_of(1, 2, doc="Mine.")\n')
     with pytest.raises(InputError, match=rf"problem.py, line \d+: .*uses the name '{name}'"):
@@ -99,4 +100,14 @@ def test_a_parameter_that_the_lock_lacks_is_never_drawn(tmp_path):
     with pytest.raises(InputError, match="now draws the parameter 'c'"):
         exam.grade(exam.key())
     toy(tmp_path, extra=added + '    added_parameters = {"c": 0}\n')
+    assert {student.total for student in exam.grade(exam.key()).results.students} == {1}
+
+
+def test_a_lock_that_holds_a_reserved_name_is_still_graded(tmp_path):
+    toy(tmp_path)
+    exam = Class(tmp_path, '[[questions]]\ntemplate = "toy"\n')
+    lock = read_lock(tmp_path / "exam.lock")
+    for variant in lock.variants.values():
+        variant.params["name"] = "toy"  # as 0.1.0 recorded a parameter of that name
+    write_lock(tmp_path / "exam.lock", lock)
     assert {student.total for student in exam.grade(exam.key()).results.students} == {1}

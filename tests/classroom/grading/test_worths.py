@@ -85,9 +85,22 @@ def test_a_mistake_that_cannot_be_evened_out_gets_its_best_score_and_build_says_
         assert points == (2 if name == "off-by-one" else 1)
 
 
-@pytest.mark.parametrize("fixture", ["format-1", "format-1-uneven"])
+@pytest.mark.parametrize("fixture", ["format-1", "format-1-uneven", "format-2"])
 def test_a_stored_exam_gets_one_score_and_nobody_is_lowered(tmp_path, fixture):
     issued = Issued.load(load_exam(shutil.copytree(FIXTURES / fixture, tmp_path / "exam")))
     assert {len(credits) for credits in scores(issued).values()} == {1}
     for _, _, variant, written in answers(issued):
         assert mark(variant, variant.typed(written)).credit >= earned(variant, variant.round(written))
+
+
+def test_a_late_student_on_a_lock_of_format_1_gets_the_question_that_the_class_had(tmp_path):
+    folder = shutil.copytree(FIXTURES / "format-1-uneven", tmp_path / "exam")
+    built = classroom.build(folder, variants=8, to="html")
+    assert {paper.items[2].variant.problem.at for paper in built.papers} == {"below"}
+    assert {len(credits) for credits in scores(Issued.load(load_exam(folder))).values()} == {1}
+
+
+def test_the_worths_in_a_lock_of_format_2_are_used():
+    issued = Issued.load(load_exam(FIXTURES / "format-2"))
+    (code, *_), worths = issued.lock.variants, issued.lock.recipes["q1"].vetted["worths"]
+    assert issued.item(code).variant.worth("sarsa-target") == F(worths["sarsa-target"]) > 0
