@@ -15,7 +15,7 @@ from ..templates.variant import Variant
 from ..templates.worths import best_worths
 from .dealing import solved
 from .exam import Exam, Question
-from .lock import IssuedPaper, IssuedVariant, Lock, read_lock
+from .lock import IssuedPaper, IssuedVariant, Lock, QuestionOrder, read_lock
 from .papers import Item, Paper
 from .recipes import marking_of
 
@@ -71,10 +71,16 @@ class Issued:
         student = self.lock.students[record.holder] if record.kind == "student" else None
         return Paper(record.code, record.kind, record.holder, student, items)
 
-    def printed_codes(self, record: IssuedPaper) -> dict[str, str]:
-        """Question id → variant code, in the order of the page, for questions still in the exam file."""
-        held = [name for name in self.questions if name in record.variants]
-        if self.exam.shuffle:
+    @property
+    def order(self) -> QuestionOrder:
+        """As today's exam file has it."""
+        return QuestionOrder(list(self.questions), self.exam.shuffle)
+
+    def printed_codes(self, record: IssuedPaper, order: QuestionOrder | None = None) -> dict[str, str]:
+        """Question id → variant code, in the order of the page. By default, as a build would print it now."""
+        order = order or self.order
+        held = [name for name in order.questions if name in record.variants]
+        if order.shuffle:
             held.sort(
                 key=lambda name: Rng(self.lock.seed, "order", record.kind, record.holder, name).uniform()
             )

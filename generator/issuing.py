@@ -40,6 +40,7 @@ def issue(
 ) -> dict[Holder, IssuedPaper]:
     """Each holder's current paper, with whatever it lacked drawn and added to the lock."""
     lock = issued.lock
+    lock.orders = [*(order for order in lock.orders if order != issued.order), issued.order]
     current = lock.current_papers(sitting)
     # In a fixed order, so that redraws of duplicates do not depend on how the roster is sorted.
     ordered = sorted(

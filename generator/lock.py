@@ -63,6 +63,14 @@ class IssuedPaper:
         return self.sitting if self.round == 1 else f"{self.sitting}-{self.round}"
 
 
+@dataclass(frozen=True)
+class QuestionOrder:
+    """What decided the numbers that a build printed."""
+
+    questions: list[str]
+    shuffle: bool
+
+
 @dataclass
 class Lock:
     id: str
@@ -75,6 +83,8 @@ class Lock:
     """By code, oldest first."""
     variants: dict[str, IssuedVariant] = field(default_factory=dict)
     """By code."""
+    orders: list[QuestionOrder] = field(default_factory=list)
+    """Each that a build has used, the latest last. A lock of format 1 has none."""
 
     def __contains__(self, code: object) -> bool:
         return code in self.papers or code in self.variants
@@ -120,6 +130,7 @@ def write_lock(path: Path, lock: Lock) -> None:
         "seed": lock.seed,
         "versions": lock.versions,
         "recipes": {name: vars(recipe) for name, recipe in lock.recipes.items()},
+        "orders": [vars(order) for order in lock.orders],
         "students": [
             {name: value for name, value in vars(s).items() if value} for s in lock.students.values()
         ],
@@ -141,6 +152,7 @@ def _from_data(data: dict[str, Any]) -> Lock:
         {name: Recipe(**entry) for name, entry in data["recipes"].items()},
         {entry["code"]: IssuedPaper(**entry) for entry in data["papers"]},
         {entry.pop("code"): IssuedVariant(**entry) for entry in data["variants"]},
+        [QuestionOrder(**entry) for entry in data.get("orders", ())],
     )
 
 

@@ -20,7 +20,9 @@ def read_responses(path: Path, context: Context) -> list[Response]:
         raise InputError(f"{path}: is empty")
     for layout in LAYOUTS:
         if (responses := layout(sheets, context)) is not None:
-            numbering, dates = Numbering(context.issued), SerialDates(context.issued.lock)
+            responses = list(responses)
+            highest = max((printed_number(response.question) or 0 for response in responses), default=0)
+            numbering, dates = Numbering(context.issued, highest), SerialDates(context.issued.lock)
             return [
                 replace(response, numbering=numbering) if printed_number(response.question) else response
                 for response in map(dates.doubted, responses)

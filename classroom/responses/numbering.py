@@ -21,15 +21,19 @@ def printed_number(question: str) -> int | None:
 
 
 class Numbering:
-    def __init__(self, issued: Issued) -> None:
-        self._issued = issued
+    def __init__(self, issued: Issued, answered: int = 0) -> None:
+        """`answered` is the highest number in a file, which tells builds of different lengths apart."""
+        self._issued, self._answered = issued, answered
         self._papers = [paper for paper in issued.lock.papers.values() if paper.kind != "practice"]
         self._orders: dict[str, dict[int, str]] = {}
 
     def on(self, paper: IssuedPaper) -> dict[int, str]:
-        """Printed number → question id."""
+        """Printed number → question id, in the latest build of that length, whatever was edited since."""
         if paper.code not in self._orders:
-            self._orders[paper.code] = dict(enumerate(self._issued.printed_codes(paper), 1))
+            orders = self._issued.lock.orders or [self._issued.order]
+            built = [self._issued.printed_codes(paper, order) for order in reversed(orders)]
+            codes = next((codes for codes in built if len(codes) == self._answered), built[0])
+            self._orders[paper.code] = dict(enumerate(codes, 1))
         return self._orders[paper.code]
 
     def questions_at(self, number: int) -> set[str]:

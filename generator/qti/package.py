@@ -17,6 +17,13 @@ from .questions import QuizQuestion
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _MANIFEST = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+_NEW_QUIZZES_HIDES_RESULTS = {
+    "result_view_restricted": "true",
+    "display_items": "false",
+    "display_item_correct_answer": "false",
+    "display_item_response_correctness": "false",
+    "display_points_awarded": "false",
+}
 _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
@@ -112,6 +119,7 @@ def _settings(quiz: Quiz) -> Node:
         "hide_results": "always" if graded else None,
         "show_correct_answers": "false" if graded else "true",
         "available": "false",
+        **(_NEW_QUIZZES_HIDES_RESULTS if graded else {}),
     }
     for name, value in fields.items():
         if value is not None:

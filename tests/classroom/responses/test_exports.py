@@ -258,3 +258,22 @@ def test_numbers_name_questions_with_other_ids_when_all_papers_agree(tmp_path):
         totals(course, write(course, [["id", "Question 1", "Response 2", "Question 3: sum"], *rows]))
         == [3] * 3
     )
+
+
+@pytest.mark.parametrize("edit", ["unshuffle", "add", "remove"])
+def test_printed_numbers_are_those_of_the_build_whatever_was_edited_since(tmp_path, edit):
+    first, *others = (f'[[questions]]\nid = "{name}"\ntemplate = "discounted-sum"\n' for name in "abc")
+    exam = Class(tmp_path, "shuffle = true\n" + first + "".join(others), students=10)
+    issued = exam.issued
+    rows = [
+        {"student": paper.holder}
+        | {f"printed {n}": item.variant.typed_key["return"] for n, item in enumerate(paper.items, 1)}
+        for paper in map(issued.paper, issued.lock.papers.values())
+    ]
+    if edit == "add":
+        exam.edit(first, first + '[[questions]]\nid = "d"\ntemplate = "move-stay"\n')
+        exam.build()
+    else:
+        exam.edit(first if edit == "remove" else "shuffle = true", "")
+    students = exam.grade(rows, list(rows[0])).results.students
+    assert {student.questions[name].points for student in students for name in "bc"} == {1}

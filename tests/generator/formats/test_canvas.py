@@ -152,6 +152,9 @@ def test_the_graded_quiz_gives_nothing_away_and_practice_shows_solutions(everyth
     paths = ["available", "hide_results", "show_correct_answers", "assignment/post_policy/post_manually"]
     assert [graded.settings.findtext(path) for path in paths] == ["false", "always", "false", "true"]
     assert [practice.settings.findtext(path) for path in paths] == ["false", None, "true", None]
+    new_quizzes = ["result_view_restricted", "display_items", "display_item_correct_answer"]
+    assert [graded.settings.findtext(path) for path in new_quizzes] == ["true", "false", "false"]
+    assert practice.settings.findtext("result_view_restricted") is None
     assert practice.settings.findtext("quiz_type") == "practice_quiz"
     assert not any(item.feedback for item in graded.items)
     assert all(item.feedback["general_fb"] for item in practice.items)
