@@ -27,7 +27,8 @@ class Basis(NamedTuple):
     def changes_to(self, now: "Basis") -> list[str]:
         if self.code != now.code:
             return ["another variant"]
-        causes = zip(("new answer", "review decision", "new key"), self[1:], now[1:], strict=True)
+        answer = "new answer" if now.typed else "no answer now"
+        causes = zip((answer, "review decision", "new key"), self[1:], now[1:], strict=True)
         return [cause for cause, before, after in causes if before != after]
 
 
