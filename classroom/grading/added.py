@@ -28,22 +28,23 @@ Joined = Literal["at first", "perhaps later", "later"]
 class Builds:
     """What the lock shows of the builds that made it."""
 
-    def __init__(self, issued: Issued, papers: Papers) -> None:
+    def __init__(self, issued: Issued) -> None:
         lock = issued.lock
-        drawn = [
-            (p[0].sitting, v.question, code) for code, v in lock.variants.items() if (p := papers.named(code))
-        ]
+        self.first_paper = {
+            code: paper for paper in reversed(lock.papers.values()) for code in paper.variants.values()
+        }
+        """By variant code. After a redraw, a paper keeps variants that were drawn for an earlier one."""
+        drawn = [(self.first_paper[code].sitting, v.question, code) for code, v in lock.variants.items()]
         # A build deals each question in one run, and to one sitting.
         runs = [(key, [code for *_, code in run]) for key, run in groupby(drawn, lambda entry: entry[:2])]
         self._runs = [key for key, _ in runs]
         self._run_of = {code: number for number, (_, codes) in enumerate(runs) for code in codes}
-        self._papers, self._first_questions = papers, _first_questions(issued)
+        self._first_questions = _first_questions(issued)
 
     def joined(self, paper: IssuedPaper, question: str) -> Joined:
         if question not in paper.variants:
             return "later"
-        # After a redraw, a paper keeps variants that were drawn for an earlier one.
-        own = [self._run_of[c] for c in paper.variants.values() if self._papers.named(c)[0] is paper]
+        own = [self._run_of[c] for c in paper.variants.values() if self.first_paper[c] is paper]
         start, run = min(own, default=len(self._runs)), self._run_of[paper.variants[question]]
         if run <= start:
             return "at first"
@@ -92,7 +93,7 @@ class _Gap:
 class AddedQuestions:
     def __init__(self, issued: Issued, papers: Papers, review: Review, note: Callable[[str], None]) -> None:
         self._issued, self._papers, self._review, self._note = issued, papers, review, note
-        self._builds = Builds(issued, papers)
+        self._builds = Builds(issued)
         self._answered_in: dict[str, set[str]] = defaultdict(set)
         """Question id → sittings."""
 
@@ -173,7 +174,7 @@ class AddedQuestions:
 
     def _earliest_paper(self, codes: Sequence[str]) -> IssuedPaper | None:
         """The first paper that has all of these variants. An LMS deals from many, so any of those will do."""
-        papers = [found[0] for code in codes if code and (found := self._papers.named(code))]
+        papers = [self._builds.first_paper[code] for code in codes if code]
         return max(papers, key=lambda paper: paper.round, default=None)
 
     def _verdict(self, gap: _Gap) -> str:

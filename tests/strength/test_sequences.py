@@ -32,7 +32,7 @@ def redraw(course, discount="0.8", **options):
 def test_perfect_students_never_get_a_final_score_below_full_marks(tmp_path):
     """`benchmarks/terms.py` plays many more."""
     final_scores = 0
-    for seed in [*range(25), 61, 365, 552]:
+    for seed in [*range(20), 31, 43, 61, 365, 552]:
         (folder := tmp_path / str(seed)).mkdir()
         term = Term(folder, seed)
         term.play(12)

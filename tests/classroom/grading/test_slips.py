@@ -164,6 +164,16 @@ def test_a_wrong_issue_that_the_answers_cannot_show_costs_nothing(tmp_path):
     assert course.totals() == {"001": "1", "002": "1", "003": ""}
 
 
+def test_a_redraw_does_not_hide_that_a_question_was_added(course):
+    main = course.key()
+    course.exam.write_text(EXAM + ADDED)
+    course.build()
+    course.exam.write_text(EXAM + ADDED + "set = { discount = 0.5 }")
+    course.build(redraw=True)
+    course.grade(main, CODED)
+    assert set(course.totals().values()) == {""}
+
+
 def test_a_new_title_holds_only_what_may_be_an_added_question(course):
     course.edit("\n", 'title = "Edited"\n')
     rows = changed(changed(course.key(), "001", "q1", answer=""), "002", "q2", answer="")
