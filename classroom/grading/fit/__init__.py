@@ -36,6 +36,8 @@ def misfits(
     doubts = OtherPapers(issued, papers, choices, review, request).doubts(answers)
     explained = {student for doubt in doubts for student in doubt.held}
     rest = [answer for answer in answers if answer.student.id not in explained]
+    if 4 * len(explained) < len(graded):
+        silent += len(explained)
     doubts += Groups(papers, choices).doubts(rest, silent)
     return [*doubts, *_empty_columns(issued, choices, [result for result, _ in graded])]
 

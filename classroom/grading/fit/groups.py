@@ -52,7 +52,7 @@ class _Group:
     rarity: float = 1 / 20
     """How seldom a hard question must do this badly. There are many columns, so each needs more."""
     silent: int = 0
-    """How many more students sat, and left everything blank."""
+    """How many more students sat: those who left everything blank, and a few who fit another paper."""
 
     @property
     def students(self) -> list[str]:

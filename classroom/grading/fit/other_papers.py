@@ -29,6 +29,7 @@ _ORDER = "(order)"
 _NEEDED = {SHOWN: log(100), _ORDER: log(100), _NEIGHBOUR: log(300)}
 _NEEDED_FOR_OWN = 0.25
 """Having one of one's own papers is far likelier than the rest, so it takes little evidence."""
+_NEEDED_FOR_ALL = log(300)
 _SHARES = (0.05, 0.1, 0.25, 0.5, 0.75, 1)
 _LIKELY = 0.2
 """A student is held if the other paper is at least this probable."""
@@ -272,4 +273,7 @@ def _likely(family: Sequence[_Rival], size: int, odds: dict[str, float]) -> list
     if evidence(share) < _NEEDED.get(family[0].kind, _NEEDED_FOR_OWN):
         return []
     pairs = zip(family, ratios, strict=True)
-    return [rival for rival, ratio in pairs if share * ratio >= _LIKELY * (1 - share + share * ratio)]
+    likely = [rival for rival, ratio in pairs if share * ratio >= _LIKELY * (1 - share + share * ratio)]
+    # Where all are wrong on both papers, as on the wrong lock, one lucky answer must not speak for the rest.
+    winners = [rival for rival in likely if rival.wins]
+    return likely if len(winners) >= max(2, size / 10) and evidence(share) >= _NEEDED_FOR_ALL else winners

@@ -260,6 +260,14 @@ def test_a_sitting_in_which_only_some_had_the_new_papers(course):
     assert set(course.totals().values()) == {"8"}
 
 
+def test_one_lucky_answer_does_not_pass_another_lock_off_as_another_issue(course):
+    first = course.key()
+    course.edit('"discounted-sum"', '"discounted-sum"\nset = { discount = 0.5 }')
+    course.build(redraw=True)
+    rows = mixed(another_lock(course), first, lambda row: (row["student"], row["question"]) == ("001", "q3"))
+    assert "another lock" in refusal(course.grade, rows, issue="2")
+
+
 def test_a_make_up_graded_as_the_first_issue_names_the_right_option(course):
     course.build(sitting="makeup", only=["002"])
     files = [
