@@ -13,7 +13,17 @@ from ..templates.errors import InputError
 _STARTER = Path(__file__).with_name("starter_exam.toml")
 _STARTER_TEMPLATE = Path(__file__).with_name("starter_template")
 # The patterns with * cover an exam file that is renamed, or a second one.
-_IGNORED = ("exam.lock", "*.lock", "*.review*", "*.canvas*", "*.entry*.xlsx", "out/", ".*.busy", ".*.tmp")
+_IGNORED = (
+    "exam.lock",
+    "*.lock",
+    "*.review*",
+    "*.canvas*",
+    "*.graded.json",
+    "*.entry*.xlsx",
+    "out/",
+    ".*.busy",
+    ".*.tmp",
+)
 
 
 def init(folder: str | Path = ".", *, source: str | Path | None = None) -> Path:

@@ -176,14 +176,18 @@ def _check_follow_through(report: Audit, variants: Sequence[Variant]) -> None:
 
 
 def _costs_one_cell(variant: Variant, step: int) -> bool:
+    """Two slips are tried, since one may happen to give a known mistake or a lazy guess."""
     value = variant.steps[step]
-    cells = variant.working.expected({}, {step: abs(value) / 4 + 10 * variant.margin(value)})
+    errors = (abs(value) / share + 10 * variant.margin(value) for share in (4, 7))
+    return any(_cells_lost(variant, step, error) <= 1 for error in errors)
+
+
+def _cells_lost(variant: Variant, step: int, error: Fraction) -> int:
+    cells = variant.working.expected({}, {step: error})
     if not cells:
-        return True  # nobody could go on from this slip
+        return 0  # nobody could go on from this slip
     sheet = {name: tuple(cells[name, at] for at in range(len(variant.key[name]))) for name in variant.graders}
-    written = variant.ways_to_write(sheet)[-1]
-    lost = sum(row.count("wrong") for row in judge(variant, written).values())
-    return lost <= 1 or any(variant.mistakes_giving(written))
+    return sum(row.count("wrong") for row in judge(variant, variant.ways_to_write(sheet)[-1]).values())
 
 
 def _loose_cells(variant: Variant) -> set[Place]:

@@ -7,7 +7,14 @@ from pathlib import Path
 from ..templates.errors import InputError
 from .privacy import ignore, literal
 
-_KEPT_BESIDE_AN_EXAM = (".lock", ".review*.csv", ".entry*.xlsx", ".canvas*.csv", ".canvas.json")
+_KEPT_BESIDE_AN_EXAM = (
+    ".lock",
+    ".review*.csv",
+    ".entry*.xlsx",
+    ".canvas*.csv",
+    ".canvas.json",
+    ".graded.json",
+)
 
 
 @contextmanager

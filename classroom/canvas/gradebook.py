@@ -17,9 +17,11 @@ _LIKE_A_TOTAL = re.compile(r"(Current|Final|Override|Unposted) (?=Score|Points|G
 
 def write_gradebook(results: Results, folder: Path) -> Iterator[str]:
     """A student with no final score gets no row, since an empty cell would blank their grade."""
-    entries = [(result.student, entry) for result in results.students if (entry := gradebook_entry(result))]
+    entries = [
+        (r.student, entry) for r in results.students if (entry := gradebook_entry(r, out_of=results.out_of))
+    ]
     rows = [_row(student, entry) for student, entry in entries if _is_identified(student)]
-    if results.mock or not rows:
+    if not results.is_real or not rows:
         return
     wanted = tidy(results.exam.canvas.assignment or results.exam.title) or "Exam"
     title = _LIKE_A_TOTAL.sub(r"\1-", wanted)

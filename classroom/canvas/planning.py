@@ -116,6 +116,8 @@ class Planner:
             raise Unpostable("they have made another attempt since these responses; pull them again")
         if records and now.attempts and not self.choices.totals:
             return question_update(result, user, now, self.posted.get(user, {}), self.choices.solutions)
-        total = gradebook_entry(result, with_others=self.assignment.is_quiz)
+        is_for_whole_exam = points_text(self.assignment.points) == points_text(self.results.out_of)
+        out_of = self.results.out_of if is_for_whole_exam else None
+        total = gradebook_entry(result, with_others=self.assignment.is_quiz, out_of=out_of)
         comment = total_comment(self.results.exam.title, result, solutions=self.choices.solutions)
         return Update(result.student, user, now.total, total, comment)

@@ -50,8 +50,10 @@ def post(
     A Classic quiz gets a score and a comment per question, unless `totals`; any other assignment, totals.
     """
     results = score(exam, responses, roster=roster, issue=issue)
-    if results.mock:
-        raise InputError(f"{', '.join(map(str, results.files))}: mock responses are never posted")
+    if not results.is_real:
+        raise InputError(
+            f"{', '.join(map(str, results.files))}: mock responses and the answer key are never posted"
+        )
     settings = results.exam
     with connect(url) as client, sole_use_of(settings.path):
         record = Record(settings, client.address)

@@ -18,9 +18,18 @@ def other_points(result: StudentResult) -> Fraction | None:
     return next((record.other_points for record in canvas_records(result).values()), None)
 
 
-def gradebook_entry(result: StudentResult, *, with_others: bool = True) -> str:
-    """Empty unless it is final. `with_others` suits the quiz's own column, whose other points must stay."""
+def gradebook_entry(
+    result: StudentResult, *, with_others: bool = True, out_of: Fraction | None = None
+) -> str:
+    """Empty unless it is final. `with_others` suits the quiz's own column, whose other points must stay.
+
+    A student whose questions are out of less than `out_of` is scaled up to it, so that a question which they
+    never had does not count against them.
+    """
     if result.state == "excused":
         return EXCUSED
+    if result.total is None:
+        return ""
+    scale = out_of / result.out_of if out_of and result.out_of else 1
     others = other_points(result) if with_others else None
-    return "" if result.total is None else points_text(result.total + (others or 0))
+    return points_text(scale * result.total + (others or 0))

@@ -14,14 +14,10 @@ Output = Callable[[Results, Path], Iterable[str] | None]
 """Writes into the folder that becomes out/grades/. It may return notes for the instructor."""
 
 
-def _write_real_gradebook(results: Results, folder: Path) -> Iterable[str]:
-    return write_gradebook(results, folder) if results.is_real else ()
-
-
 OUTPUTS: tuple[Output, ...] = (
     write_scores,
     write_grounds,
-    _write_real_gradebook,
+    write_gradebook,
     write_differences,
     write_feedback,
     write_report,

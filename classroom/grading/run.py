@@ -1,7 +1,7 @@
 """`grade`: score response files, and write the review file, the history and out/grades/."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...generator.exam_file import load_exam
@@ -35,13 +35,11 @@ class Graded:
 def score(
     exam: str | Path, responses: Files, *, roster: str | Path | None = None, issue: str | Sequence[str] = ()
 ) -> Results:
-    """What `grade` would find, with nothing written. The key's scores are `mock`, so nobody posts them."""
+    """What `grade` would find, with nothing written."""
     plan = load_exam(exam)
     check_lock_renamed(plan)
-    results = find_scores(
-        Issued.load(plan), Request(plan, as_paths(responses), roster, as_list(issue))
-    ).results
-    return replace(results, mock=results.mock or results.of_key)
+    request = Request(plan, as_paths(responses), roster, as_list(issue))
+    return find_scores(Issued.load(plan), request).results
 
 
 def grade(

@@ -319,3 +319,9 @@ def _box(key: str, labels: Sequence[str]) -> int | str | None:
         return named[0]
     number = key.removeprefix("box")
     return int(number) - 1 if number in map(str, range(1, len(labels) + 1)) else None
+
+
+def is_entry_sheet(keys: Sequence[str]) -> bool:
+    """A TA may have deleted its first column, or its last."""
+    is_like_one = {"studentid", "name", "papercode"} <= {*keys} and TIMESTAMP_HEADERS.isdisjoint(keys)
+    return header_key(ENTRY_SHEET_HEADER) in keys or is_like_one

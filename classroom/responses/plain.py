@@ -13,7 +13,7 @@ from ..tables import Row, Sheet, Table, column_letters, find_table, header_key, 
 from . import exports
 from .cells import as_typed
 from .header_rows import under_one_header
-from .headers import ENTRY_SHEET_HEADER, MOCK_HEADER, TIMESTAMP_HEADERS, Column, Headers
+from .headers import MOCK_HEADER, TIMESTAMP_HEADERS, Column, Headers, is_entry_sheet
 from .mapping import MOST_SHOWN, mapping_message
 from .numbering import printed_number
 from .records import Context, Respondent, Response
@@ -102,7 +102,7 @@ class ResponseTable:
         table, keys = self.table, self.table.keys
         if keys[:3] == ("student", "name", "status") and keys[-1] == "total":
             raise InputError(f"{table.header.source}: is a table of scores, not of responses")
-        if header_key(ENTRY_SHEET_HEADER) in keys:
+        if is_entry_sheet(keys):
             return
         exports.refuse_marks(table, self.columns, self._marks, self._headers)
         if self.is_long:
@@ -195,7 +195,7 @@ class ResponseTable:
         # A form's row is a submission. A sheet's row may have been laid out for a student who never came.
         if TIMESTAMP_HEADERS.isdisjoint(self.table.keys) and not any(any(c.values()) for c in cells.values()):
             return []
-        read = _entered if header_key(ENTRY_SHEET_HEADER) in self.table.keys else _typed
+        read = _entered if is_entry_sheet(self.table.keys) else _typed
         found: list[Response] = []
         for (question, part), texts in cells.items():
             code = self._cell(row, Column("code", question)).strip() or common.code

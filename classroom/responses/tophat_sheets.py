@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...generator.issued import Issued
 from ..tables import Row, Sheet, Table, header_key, tidy
-from .headers import ENTRY_SHEET_HEADER, MOCK_HEADER, Column, Headers
+from .headers import MOCK_HEADER, Column, Headers, is_entry_sheet
 from .typed_codes import CODE
 
 ANSWER, QUESTION = Column("answer"), Column("question")
@@ -107,7 +107,7 @@ class ExportSheet:
 
     def is_from_top_hat(self) -> bool:
         keys, rows = self.table.keys, self.table.rows
-        if MOCK_HEADER in keys or header_key(ENTRY_SHEET_HEADER) in keys:
+        if MOCK_HEADER in keys or is_entry_sheet(keys):
             return False
         sheet_per_question = self.lacks_question and Column("code") not in self.roles
         return (

@@ -123,3 +123,11 @@ def key_boxes(variant, name):
     if part.kind == "policy":
         return [min(cell) for cell in cells]
     return list(map(str, cells)) if part.numeric else [variant.typed_key[name]]
+
+
+def test_a_box_is_still_awaited_when_the_first_column_is_deleted(course):
+    sheet = EntrySheet(course.blank)
+    sheet.enter("001", "q1", next(row["answer"] for row in course.key() if row["student"] == "001"))
+    sheet.page.delete_cols(1)
+    first = classroom.grade(course.exam, sheet.save(course.folder / "cut.xlsx")).results.students[0]
+    assert (first.questions["q1"].points, first.questions["q2"].state) == (4, "pending")

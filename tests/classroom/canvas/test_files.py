@@ -5,7 +5,7 @@ import pytest
 from bellmark import classroom
 from support.canvas_class import users
 from support.canvas_quiz import BLANKS
-from support.classes import EXAM, Class, changed, mentions, read_csv, write_csv
+from support.classes import CODED, EXAM, Class, changed, mentions, read_csv, write_csv
 
 
 def paper_class(tmp_path, heading=""):
@@ -67,3 +67,15 @@ def test_differences_from_canvas(group):
         ("101", "q3", "0", "3", "Canvas doe"),
     ]
     assert mentions(graded, "2 higher and 0 lower")
+
+
+def test_a_question_that_a_student_never_had_does_not_count_in_the_gradebook(tmp_path):
+    group = Class(
+        tmp_path, students=0, roster=write_csv(tmp_path / "r.csv", [{"id": n, "login": n} for n in "ab"])
+    )
+    main = [row for row in group.key() if row["student"] == "a"]
+    group.edit("points = 2", 'points = 2\n[[questions]]\nid = "q3"\ntemplate = "ucb"\npoints = 3')
+    group.build(sitting="makeup", only=["b"])
+    graded = group.grade(changed(main, "a", "q2", answer="1e6") + group.key("makeup"), CODED)
+    assert group.scores()["a"]["status"] == "graded; out of 6"
+    assert [row["Exam"] for row in read_csv(graded.folder / "canvas-gradebook.csv")] == ["9", "6", "9"]

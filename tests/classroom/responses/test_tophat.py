@@ -155,4 +155,4 @@ def test_the_shown_question_is_told_by_the_code_in_its_title(course):
     key = shown.variant.typed_key["return"]
     rows = [["username", "answer", *MARKS], ["ada", key], ["max", course.max[0]]]
     points = course.graded([f"q1 {shown.code} Return", *rows])
-    assert (points["001"][0], points["002"][0]) == (1, 0)
+    assert (points["001"][0], points["002"][0]) == (1, None)
