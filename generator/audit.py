@@ -94,7 +94,7 @@ def audit_question(
             report.texts[to_text(question_blocks(variant, question.wording))] += 1
             report.keys[fingerprint(variant.plain_key)] += 1
             report.exemptions |= variant.problem.exemptions()
-            report.faults.update(map(describe, dict.fromkeys(broken_rules(variant, standard))))
+            report.faults.update(map(describe, broken_rules(variant, standard)))
             _record_marks(report, variant)
             for measure, value in _difficulty(variant).items():
                 report.difficulty.setdefault(measure, []).append(value)

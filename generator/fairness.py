@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ..templates.marking import earned
-from ..templates.parts import Sheet
-from ..templates.rounding import ends_within, rounded, unit
+from ..templates.rounding import ends_within, unit
 from ..templates.variant import Variant
 from ..templates.worths import mistake_credits
 
@@ -60,8 +59,10 @@ def broken_rules(variant: Variant, standard: Standard | None = None) -> Iterator
     """The rules that it breaks, cheapest to check first, so that a caller can stop at the first."""
     standard = standard or Standard()
     exempt = variant.problem.exemptions()
+    told = set(standard.waived)
     for rule in _every_broken_rule(variant, standard):
-        if rule not in standard.waived and rule not in exempt and rule.partition(":")[0] not in exempt:
+        if rule not in told and rule not in exempt and rule.partition(":")[0] not in exempt:
+            told.add(rule)
             yield rule
 
 
@@ -81,11 +82,10 @@ def _every_broken_rule(variant: Variant, standard: Standard) -> Iterator[str]:
     for name, sheet in variant.lazy_sheets.items():
         if earned(variant, sheet) > MAX_LAZY_SHARE:
             yield f"lazy-guess:{name}"
-    for mistake, sheet in variant.mistake_sheets():
-        if not loses_marks(variant, sheet):
-            yield f"mistake:{mistake.name}"
-    for name, credit in mistake_credits(variant) if standard.worths else ():
-        if credit != standard.worths.get(name, credit):
+    for name, credit in mistake_credits(variant):
+        if credit == variant.keyed_share:
+            yield f"mistake:{name}"
+        elif credit != standard.worths.get(name, credit):
             yield f"same-worth:{name}"
 
 
@@ -123,20 +123,3 @@ def _honest_work_passes(variant: Variant) -> bool:
         if variant.parts[name].options
         for right, cell in zip(variant.key[name], cells, strict=True)
     )
-
-
-def loses_marks(variant: Variant, sheet: Sheet) -> bool:
-    """Whether this answer is short of full marks, written exactly and also rounded as asked."""
-    # Nothing earlier can excuse the first step that departs from the key, so it usually settles the matter.
-    # Where no cell holds a step, any cell will do.
-    every_place = ((name, position) for name, cells in variant.key.items() for position in range(len(cells)))
-    for name, position in variant.step_places.values() or every_place:
-        right, cell = variant.key[name][position], sheet[name][position]
-        if cell is not right and cell != right:
-            accepts = variant.graders[name].accepts
-            if isinstance(cell, Fraction) and not (
-                accepts(right, cell) or accepts(right, rounded(cell, variant.decimals))
-            ):
-                return True
-            break
-    return all(earned(variant, written) < 1 for written in variant.ways_to_write(sheet))

@@ -30,6 +30,10 @@ class _Measured(NamedTuple):
     negative_cells: int
     credits: frozenset[tuple[str, Fraction]]
 
+    def earned_by(self, mistake: str) -> set[Fraction]:
+        """Empty if the mistake does not apply."""
+        return {credit for name, credit in self.credits if name == mistake}
+
 
 def survey(draws: Draws) -> Survey:
     waived = frozenset[str]()
@@ -39,21 +43,22 @@ def survey(draws: Draws) -> Survey:
     [(shape, _)] = Counter(shape_of(draw.variant) for draw in sample).most_common(1)
     sample = [draw for draw in sample if shape_of(draw.variant) == shape]
     fewest = min(_FEWEST_LEFT, len(sample))
+
+    def hold_to(rule: str, meeting: list[_Measured]) -> None:
+        nonlocal sample, waived
+        if len(meeting) >= fewest:
+            sample = meeting
+        else:
+            waived |= {rule}
+
     worths: dict[str, Fraction] = {}
     for name in sorted({name for draw in sample for name, _ in draw.credits}):
-        credits = Counter(credit for draw in sample for other, credit in draw.credits if other == name)
-        if credits:
-            worth = worths[name] = max(sorted(credits), key=credits.__getitem__)
-            even = [d for d in sample if all(credit == worth for other, credit in d.credits if other == name)]
-            sample, waived = (
-                (even, waived) if len(even) >= fewest else (sample, waived | {f"same-worth:{name}"})
-            )
-    counts = [draw.negative_cells for draw in sample]
-    negatives = max(
-        (range(n, n + 2) for n in sorted(counts)), key=lambda span: sum(n in span for n in counts)
-    )
-    even = [draw for draw in sample if draw.negative_cells in negatives]
-    sample, waived = (even, waived) if len(even) >= fewest else (sample, waived | {"same-signs"})
+        if credits := Counter(credit for draw in sample for credit in draw.earned_by(name)):
+            worths[name] = max(sorted(credits), key=credits.__getitem__)
+            hold_to(f"same-worth:{name}", [draw for draw in sample if draw.earned_by(name) <= {worths[name]}])
+    counts = sorted(draw.negative_cells for draw in sample)
+    negatives = max((range(n, n + 2) for n in counts), key=lambda span: sum(n in span for n in counts))
+    hold_to("same-signs", [draw for draw in sample if draw.negative_cells in negatives])
     return Survey(Standard(shape, negatives, worths, waived), sample[0].variant)
 
 
@@ -63,9 +68,8 @@ def _fair_sample(variants: Iterable[Variant], waived: frozenset[str]) -> list[_M
     alike = Counter[frozenset[tuple[str, Fraction]]]()
     fair = (variant for variant in variants if not any(broken_rules(variant, Standard(waived=waived))))
     for variant in islice(fair, _SURVEY_DRAWS):
-        sample.append(
-            draw := _Measured(variant, negative_cells(variant), frozenset(mistake_credits(variant)))
-        )
+        credits = frozenset(pair for pair in mistake_credits(variant) if pair[1] < variant.keyed_share)
+        sample.append(draw := _Measured(variant, negative_cells(variant), credits))
         alike[draw.credits] += 1
         if alike[draw.credits] == _ENOUGH_ALIKE:
             break

@@ -9,7 +9,7 @@ from .variant import Variant
 
 
 def mistake_credits(variant: Variant) -> Iterator[tuple[str, Fraction]]:
-    """What the cells of each known mistake earn, where it loses marks."""
+    """What the cells of each known mistake earn. A mistake comes twice if rounding changes that."""
     return ((name, credit) for name, _, credit in _mistaken_answers(variant))
 
 
@@ -20,8 +20,7 @@ def _mistaken_answers(variant: Variant) -> Iterator[tuple[str, Sheet, Fraction]]
         if len(ways) > 1 and against_key(variant, ways[0]) == against_key(variant, ways[1]):
             del ways[1]
         for written in ways:
-            if (credit := earned(variant, written)) < variant.keyed_share:
-                yield mistake.name, written, credit
+            yield mistake.name, written, earned(variant, written)
 
 
 def best_worths(variants: Iterable[Variant]) -> dict[str, Fraction]:
@@ -30,6 +29,8 @@ def best_worths(variants: Iterable[Variant]) -> dict[str, Fraction]:
     look_alikes: set[tuple[str, str]] = set()
     for variant in variants:
         for name, written, credit in _mistaken_answers(variant):
+            if credit == variant.keyed_share:
+                continue  # the mistake does not show on this variant
             if variant.marking.mistake_credit:
                 credit = earned_with_granted_credit(variant, written)
             worths[name] = max(credit, worths.get(name, credit))
