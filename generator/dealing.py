@@ -119,6 +119,7 @@ class Dealer:
         avoid: Container[str] = (),
         *,
         self_quiz: bool = False,
+        equal_marks: bool = True,
     ) -> None:
         """`dealt` is the parameters and key of each variant that is already out, as the lock has them.
 
@@ -132,7 +133,7 @@ class Dealer:
         """The first rule that each rejected draw broke."""
         self._avoid = avoid
         self._unfair: set[str] = set()
-        self._self_quiz = self_quiz
+        self._self_quiz, self._equal_marks = self_quiz, equal_marks
         self._other_side: set[str] = set()
         self._times_run_out = 0
         """Once for its own side, and again for both."""
@@ -144,7 +145,7 @@ class Dealer:
     def survey(self) -> Survey:
         with blaming_author(self.question.template):
             try:
-                return survey(lambda: _candidates(self.question))
+                return survey(lambda: _candidates(self.question), equal_marks=self._equal_marks)
             except (BadKey, SolverError) as error:
                 raise InputError(str(error)) from error
 

@@ -35,11 +35,14 @@ class _Measured(NamedTuple):
         return {credit for name, credit in self.credits if name == mistake}
 
 
-def survey(draws: Draws) -> Survey:
-    waived = frozenset[str]()
-    if not (sample := _fair_sample(draws(), waived)):
+def survey(draws: Draws, *, equal_marks: bool = True) -> Survey:
+    """Without `equal_marks`, which only an exam needs, the first fair draw is enough."""
+    waived, most = frozenset[str](), _SURVEY_DRAWS if equal_marks else 1
+    if not (sample := _fair_sample(draws(), waived, most)):
         waived = _unattainable_rules(draws)
-        sample = _fair_sample(draws(), waived)
+        sample = _fair_sample(draws(), waived, most)
+    if not equal_marks:
+        return Survey(Standard(shape_of(sample[0].variant), waived=waived), sample[0].variant)
     [(shape, _)] = Counter(shape_of(draw.variant) for draw in sample).most_common(1)
     sample = [draw for draw in sample if shape_of(draw.variant) == shape]
     fewest = min(_FEWEST_LEFT, len(sample))
@@ -62,12 +65,12 @@ def survey(draws: Draws) -> Survey:
     return Survey(Standard(shape, negatives, worths, waived), sample[0].variant)
 
 
-def _fair_sample(variants: Iterable[Variant], waived: frozenset[str]) -> list[_Measured]:
+def _fair_sample(variants: Iterable[Variant], waived: frozenset[str], most: int) -> list[_Measured]:
     """Fair draws, up to the point where enough of them are alike to show what is commonest."""
     sample: list[_Measured] = []
     alike = Counter[frozenset[tuple[str, Fraction]]]()
     fair = (variant for variant in variants if not any(broken_rules(variant, Standard(waived=waived))))
-    for variant in islice(fair, _SURVEY_DRAWS):
+    for variant in islice(fair, most):
         credits = frozenset(pair for pair in mistake_credits(variant) if pair[1] < variant.keyed_share)
         sample.append(draw := _Measured(variant, negative_cells(variant), credits))
         alike[draw.credits] += 1

@@ -83,7 +83,8 @@ class Quiz:
         conventions = _named("course", course, self.courses).conventions
         template = _named("topic", topic, self.topics)
         pinned = template.parse_params(_named("form", form, forms_of(template)))
-        return Dealer(Question(topic, template, pinned=pinned, conventions=conventions, home=self.home))
+        question = Question(topic, template, pinned=pinned, conventions=conventions, home=self.home)
+        return Dealer(question, equal_marks=False)
 
 
 def forms_of(template: type[Problem]) -> dict[str, Mapping[str, Any]]:
