@@ -13,7 +13,7 @@ from ..templates.parts import Place, by_place
 from ..templates.rng import Rng
 from ..templates.variant import Variant
 from ..templates.working import tiny
-from .blind_answers import BlindAnswer, best_blind_answer
+from .blind_answers import MOST_VARIANTS, BlindAnswer, best_blind_answer
 from .dealing import Dealer, fingerprint
 from .document.questions import question_blocks, solution_blocks
 from .document.text import to_text
@@ -27,7 +27,6 @@ from .wording_check import unstated_conventions, wording_faults
 
 MAX_KEY_SHARE = Fraction(1, 20)
 _SLIP_SAMPLE = 10
-_KEPT_FOR_SEARCHES = 320
 
 
 @dataclass
@@ -98,7 +97,7 @@ def audit_question(
             _record_marks(report, variant)
             for measure, value in _difficulty(variant).items():
                 report.difficulty.setdefault(measure, []).append(value)
-            if number < _KEPT_FOR_SEARCHES:
+            if number < MOST_VARIANTS:
                 sample.append(variant)
         _check_follow_through(report, sample[:_SLIP_SAMPLE])
         _check_blind_answers(report, sample)

@@ -14,6 +14,7 @@ from .fairness import MAX_LAZY_SHARE
 
 _SEARCHED_ON = 20
 _TRIED_ON = 300
+MOST_VARIANTS = _SEARCHED_ON + _TRIED_ON
 _HUNDREDTH = Fraction(1, 100)
 
 _NUMBERS: dict[str, Callable[[int], Fraction]] = {

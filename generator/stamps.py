@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from ..templates.authors import OWN_MODULE_PREFIX
+from ..templates.authors import is_own_template
 from ..templates.errors import InputError
 from ..templates.figure import Image
 from ..templates.rng import Rng
@@ -35,7 +35,7 @@ def _own_sources(question: Question) -> Iterator[bytes]:
     from .document.questions import question_blocks
 
     template = question.template
-    is_own = template.__module__.startswith(OWN_MODULE_PREFIX)
+    is_own = is_own_template(template)
     for path in sorted(template.folder.rglob("*")) if is_own else ():
         name = path.relative_to(template.folder)
         # Editors and file browsers keep hidden files of their own there.

@@ -14,7 +14,7 @@ from math import ceil, floor
 from typing import Any, get_args
 
 from ..graders import BadKey
-from ..templates.authors import OWN_MODULE_PREFIX, blaming_author
+from ..templates.authors import blaming_author, is_own_template
 from ..templates.courses import NOTATION, Conventions
 from ..templates.errors import InputError
 from ..templates.problem import Problem
@@ -66,12 +66,8 @@ def _unstated(question: Question, printed: Printed) -> Iterator[str]:
             yield name
 
 
-def _has_own_template(question: Question) -> bool:
-    return question.template.__module__.startswith(OWN_MODULE_PREFIX)
-
-
 def is_own_wording(question: Question) -> bool:
-    return question.wording is not None or _has_own_template(question)
+    return question.wording is not None or is_own_template(question.template)
 
 
 class _Search:
@@ -91,13 +87,13 @@ class _Search:
         starts = self._starts(sample)
         for number, (start, printed) in enumerate(starts):
             self._search_around(start, printed, *(_LATER_EFFORT if number else _FIRST_EFFORT))
-            if not _has_own_template(self._question):
+            if not is_own_template(self._question.template):
                 self._swap_entries(printed, sample)
         self._compare_dealt(dealt, sample)
         hidden = self._hidden()
         yield from hidden.values()
         yield from (message for name, message in self._rounded.items() if name not in hidden)
-        if _has_own_template(self._question):
+        if is_own_template(self._question.template):
             yield from self._conventions_of_some([printed for _, printed in starts])
 
     def _conventions_of_some(self, starts: Sequence[Printed]) -> Iterator[str]:
@@ -189,7 +185,7 @@ class _Search:
         alone = self._print_changed(start, (name,), draw.problem.params[name])
         if not (alone and start.hides(alone)):
             return
-        if not _has_own_template(self._question):
+        if not is_own_template(self._question.template):
             self._pairs.append((start, alone))
         elif ((name,), repr(alone.params[name])) not in self._tried:
             # An own template may draw the answer first and the question from it, so a real draw must show it.
@@ -282,7 +278,7 @@ class _Search:
         pins = ", ".join(f"{name} = …" for name in names)
         instead = " in place of choose" * any(name in self._question.narrowed for name in names)
         model = self._question.template.folder / "question.md"
-        how = "between << and >>" if _has_own_template(self._question) else f"as {model} does"
+        how = "between << and >>" if is_own_template(self._question.template) else f"as {model} does"
         return f"Print it in full, {how}, or pin it with set = {{ {pins} }}{instead}."
 
 

@@ -10,6 +10,10 @@ from .problem import Problem
 OWN_MODULE_PREFIX = "bellmark_own_"
 
 
+def is_own_template(template: type[Problem]) -> bool:
+    return template.__module__.startswith(OWN_MODULE_PREFIX)
+
+
 def as_input_error(error: Exception, template: type[Problem] | None = None) -> InputError | None:
     """The error with the file and line of the own template that it passed through, if it did.
 
@@ -22,7 +26,7 @@ def as_input_error(error: Exception, template: type[Problem] | None = None) -> I
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__", "").startswith(OWN_MODULE_PREFIX)
     ]
-    if not places and template and template.__module__.startswith(OWN_MODULE_PREFIX):
+    if not places and template and is_own_template(template):
         line = f", line {template.solve.__code__.co_firstlineno}" if "solve" in vars(template) else ""
         places = [f"{template.folder / 'problem.py'}{line}"]
     return InputError(f"{places[-1]}: {type(error).__name__}: {error}") if places else None

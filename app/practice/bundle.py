@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ... import graders, solvers, templates
-from ...templates.authors import OWN_MODULE_PREFIX
+from ...templates.authors import is_own_template
 from ...templates.catalog import SOURCE
 from ...templates.problem import Problem
 from .in_browser import OWN_TEMPLATES
@@ -42,7 +42,7 @@ def pack(topics: Iterable[type[Problem]]) -> bytes:
             if path.is_file() and path.suffix not in (".pyc", ".md"):
                 files[f"bellmark/{folder.name}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
     for template in topics:
-        if template.__module__.startswith(OWN_MODULE_PREFIX):
+        if is_own_template(template):
             files[f"{OWN_TEMPLATES}/{template.name}/{SOURCE}"] = (template.folder / SOURCE).read_bytes()
             files[f"{OWN_TEMPLATES}/{template.name}/question.md"] = b""  # marks the folder as a template
     packed = io.BytesIO()

@@ -19,7 +19,7 @@ from typing import Literal, TypeVar
 from ....generator.papers import Item
 from ....generator.students import Student
 from ....graders import Cell
-from ....templates.parts import Part, Place, Sheet
+from ....templates.parts import Part, Place
 from ...responses.records import Response
 from ..results import QuestionResult, StudentResult
 from ..scripts import Script
@@ -92,7 +92,6 @@ class Pool:
 
     def __init__(self) -> None:
         self.answers: list[Answer] = []
-        self._mistakes: dict[str, list[Sheet]] = {}
 
     @cached_property
     def items(self) -> list[Item]:
@@ -121,12 +120,10 @@ class Pool:
             return right == given
         if 2 * len(right) >= len(given):
             return True
-        if item.code not in self._mistakes:
-            self._mistakes[item.code] = [sheet for _, sheet in item.variant.mistake_sheets()]
         graders = item.variant.graders
         return any(
             all(graders[name].accepts(sheet[name][at], answer.cells[name, at]) for name, at in given)
-            for sheet in self._mistakes[item.code]
+            for _, sheet in item.variant.mistake_sheets()
         )
 
     def _is_near(self, answer: Answer, item: Item, given: Places) -> bool:
