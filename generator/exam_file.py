@@ -35,6 +35,7 @@ class _QuestionEntry:
     set: dict[str, Any] = field(default_factory=dict[str, Any])
     choose: dict[str, Annotated[tuple[Any, ...], Between(1, 1000)]] = field(default_factory=dict[str, Any])
     conventions: dict[str, Any] = field(default_factory=dict[str, Any])
+    formulas: bool | None = None
     decimals: Annotated[int, Between(0, 8)] | None = None
     tolerance: Amount | None = None
     relative_tolerance: Share | None = None
@@ -57,6 +58,7 @@ class _ExamEntry:
     title: str = "Exam"
     course: str | None = None
     conventions: dict[str, Any] = field(default_factory=dict[str, Any])
+    formulas: bool | None = None
     instructions: str = ""
     cover: str = ""
     paper: Literal["letter", "a4"] = "letter"
@@ -85,7 +87,7 @@ def load_exam(path: str | Path) -> Exam:
         entry: _ExamEntry = parse(_ExamEntry, data)
         if "\0" in (entry.roster or ""):
             raise InputError(f"roster: {entry.roster!r} is not the name of a file")
-        conventions = _overridden(course_conventions(entry.course), entry.conventions)
+        conventions = _overridden(course_conventions(entry.course), entry)
         questions = tuple(
             _question(table, number, conventions, path) for number, table in enumerate(entry.questions, 1)
         )
@@ -97,7 +99,7 @@ def load_exam(path: str | Path) -> Exam:
         "split_by": entry.split_by.strip().casefold() if entry.split_by else None,
         "course": entry.course.casefold() if entry.course else None,
     }
-    del settings["conventions"]
+    del settings["conventions"], settings["formulas"]
     return Exam(path, **settings)
 
 
@@ -113,7 +115,8 @@ def _check_is_an_exam(data: dict[str, Any], path: Path) -> None:
             raise InputError(f"{key}: in an exam file, write this header as {header}")
 
 
-def _overridden(conventions: Conventions, table: dict[str, Any]) -> Conventions:
+def _overridden(conventions: Conventions, entry: _ExamEntry | _QuestionEntry) -> Conventions:
+    table = entry.conventions | ({} if entry.formulas is None else {"formulas": entry.formulas})
     with located("conventions"):
         changed = parse(Conventions, table)
     return replace(conventions, **{name: getattr(changed, name) for name in table})
@@ -127,9 +130,10 @@ def _question(table: dict[str, Any], number: int, conventions: Conventions, path
             parse(_QuestionEntry, table)  # names a misspelt key, or else says that the template is missing
         template = _template(parse(str, table["template"]), str(table.get("id", f"q{number}")), path)
         entry: _QuestionEntry = parse(_QuestionEntry, _general_keys(table, template))
-        conventions = _overridden(conventions, entry.conventions)
+        conventions = _overridden(conventions, entry)
         template = template_of_entry(template, table, conventions, entry.points, hints(_QuestionEntry))
         own_points = sum(template.written_in_file.points.values()) if template.written_in_file else 1
+        points = Fraction(own_points) if entry.points is None else entry.points
         if entry.void is True:
             raise InputError(
                 'void: say how, with "full-credit" (everyone gets its points) or "remove" (it is left out)'
@@ -143,7 +147,7 @@ def _question(table: dict[str, Any], number: int, conventions: Conventions, path
         question = Question(
             id=entry.id or f"q{number}",
             template=template,
-            points=Fraction(own_points) if entry.points is None else entry.points,
+            points=points,
             pinned=pinned,
             narrowed=narrowed,
             conventions=conventions,
@@ -154,6 +158,8 @@ def _question(table: dict[str, Any], number: int, conventions: Conventions, path
                 entry.follow_through,
                 entry.mistakes,
                 entry.weights,
+                points=points,
+                points_at_issue=points,
             ),
             title=entry.title,
             wording=entry.wording,

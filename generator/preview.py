@@ -146,7 +146,7 @@ def as_text(item: Item, *, solution: bool = False) -> str:
 
     variant = item.variant
     sections = [
-        f"{item.question.title or variant.problem.title} ({item.code})",
+        f"{item.title} ({item.code})",
         to_text(question_blocks(variant, item.question.wording)),
     ]
     if solution:

@@ -9,6 +9,7 @@ from ...generator.document import question_blocks, solution_blocks
 from ...generator.document.html import HtmlWriter
 from ...generator.document.tree import (
     AnswerSpace,
+    Asked,
     Block,
     Blocks,
     Box,
@@ -40,13 +41,15 @@ class _FormWriter(HtmlWriter):
         self._numbers = {name: number for number, name in enumerate(variant.parts)}
         self._symbol = variant.problem.conventions.discount_symbol
 
-    def answer(self, node: AnswerSpace) -> str:
-        part, caption = node.part, f"prompt-{self._numbers[node.part.name]}"
-        prompt = self.inlines(node.prompt) or "Your answer"
+    def asked(self, node: Asked) -> str:
+        answer, part = node.answer, node.answer.part
+        caption = f"prompt-{self._numbers[part.name]}"
+        own_prompt = [Paragraph(answer.prompt)] if answer.prompt else []
+        prompt = self.blocks([*node.headed, *own_prompt]) or "Your answer"
         return (
             f'<div class="answer part" role="group" aria-labelledby="{caption}" '
             f'data-part="{escape(part.name)}" data-kind="{part.kind}">'
-            f'<p class="prompt" id="{caption}">{prompt}</p>{self._controls(node)}{self._help(node)}'
+            f'<div class="prompt" id="{caption}">{prompt}</div>{self._controls(answer)}{self._help(answer)}'
             '<p class="reading" aria-live="polite"></p><div class="mistakes"></div></div>'
         )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from ...templates.framework.parts import Part, letters_of
+from ...templates.framework.parts import Part, labels_of
 from ..responses.columns.headers import part_named
 
 # At the start of a line: "(a)", "a)", or a name followed by a colon, an equals sign or the line's end.
@@ -18,7 +18,7 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
         return dict.fromkeys(parts, text)
     labels = _labels(text, parts)
     if len(labels) < len(parts):
-        text = _with_a_line_per_label(text, "".join(letters_of(parts.values())))
+        text = _with_a_line_per_label(text, "".join(_lettered(parts)))
         labels = _labels(text, parts)
     if labels:
         if labels[0][0].start() or len({name for _, name in labels}) < len(labels):
@@ -41,10 +41,15 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
     return None
 
 
+def _lettered(parts: Mapping[str, Part]) -> dict[str, str]:
+    """Return each printed letter with the name of its part."""
+    return {label.strip("()"): name for name, label in labels_of(parts.values()).items()}
+
+
 def _labels(text: str, parts: Mapping[str, Part]) -> list[tuple[re.Match[str], str]]:
     """Return the labels that start a line, each with the part that it names."""
     # The printed letter wins, since another part may have that letter as its name or its position.
-    lettered = dict(zip(letters_of(parts.values()), parts, strict=False))
+    lettered = _lettered(parts)
     named = (
         (match, lettered.get((match[1] or "").lower()) or part_named(match[1] or match[2], list(parts)))
         for match in _LABEL.finditer(text)

@@ -1,15 +1,15 @@
 """Write a page for each student who answered, from that student's result alone."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
 
 from ...generator.document import question_blocks, solution_blocks
-from ...generator.document.html import HtmlWriter, to_html
-from ...generator.document.tree import AnswerSpace, wording_and_answers
+from ...generator.document.html import to_html
+from ...generator.document.tree import AnswerSpace, Asked, Paragraph, by_part
 from ...generator.exam.papers import Item
 from ...generator.files.filenames import safe_names
 from ...templates.framework.errors import InputError
@@ -19,18 +19,25 @@ from .pages import write_page
 
 
 @dataclass(frozen=True)
+class _PartWording:
+    lead: Markup = field(default_factory=Markup)
+    """The shared wording that leads up to the part."""
+    own: Markup = field(default_factory=Markup)
+    boxes: AnswerSpace | None = None
+
+
+@dataclass(frozen=True)
 class _Wording:
     """The pieces of a page that are the same for everyone who had a variant."""
 
-    question: Markup = field(default_factory=Markup)
+    parts: Mapping[str, _PartWording] = field(default_factory=dict[str, _PartWording])
     solution: Markup = field(default_factory=Markup)
-    boxes: Mapping[str, AnswerSpace] = field(default_factory=dict[str, AnswerSpace])
 
 
 @dataclass(frozen=True)
 class _Part:
     result: PartResult
-    prompt: Markup
+    wording: _PartWording
     boxes: Markup
     """The marked answer boxes; empty if there are no final marks to show."""
     extra: str
@@ -94,24 +101,34 @@ def write_feedback(results: Results, folder: Path) -> list[str]:
 
 
 def _rendered(item: Item) -> _Wording:
-    wording, answers = wording_and_answers(question_blocks(item.variant, item.question.wording))
-    solution = to_html(solution_blocks(item.variant))
-    return _Wording(Markup(to_html(wording)), Markup(solution), {a.part.name: a for a in answers})
+    parts = {
+        asked.answer.part.name: _PartWording(Markup(to_html(lead)), _own_wording(asked), asked.answer)
+        for lead, asked in by_part(question_blocks(item.variant, item.question.wording))
+    }
+    return _Wording(parts, Markup(to_html(solution_blocks(item.variant))))
+
+
+def _own_wording(asked: Asked) -> Markup:
+    """Return a part's label and words. Its points stand beside those that the student earned."""
+    caption = [Paragraph(asked.answer.prompt)] if asked.answer.prompt else []
+    return Markup(to_html([*replace(asked, points="").headed, *caption]))
 
 
 def _section(result: QuestionResult, wording_of: Callable[[str], _Wording]) -> _Section:
     if result.item is None:
         return _Section(result, _Wording(), ())
     wording, decimals = wording_of(result.item.code), result.item.variant.decimals
-    parts = [_part(part, wording.boxes.get(name), decimals) for name, part in result.parts.items()]
+    parts = [
+        _part(part, wording.parts.get(name, _PartWording()), decimals) for name, part in result.parts.items()
+    ]
     return _Section(result, wording, parts)
 
 
-def _part(result: PartResult, boxes: AnswerSpace | None, decimals: int) -> _Part:
-    prompt = HtmlWriter().inlines(boxes.prompt) if boxes else ""
+def _part(result: PartResult, wording: _PartWording, decimals: int) -> _Part:
+    boxes = wording.boxes
     is_marked = result.marks.outcomes and not result.pending
     marked = MarkedBoxes(result.marks, decimals).answer(boxes) if boxes and is_marked else ""
-    return _Part(result, Markup(prompt), Markup(marked), _extra(result))
+    return _Part(result, wording, Markup(marked), _extra(result))
 
 
 def _extra(result: PartResult) -> str:

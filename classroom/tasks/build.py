@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ...generator.exam.papers import Paper, PrintRun, Progress, quietly
@@ -13,6 +14,7 @@ from ...generator.files.run_lock import sole_use_of
 from ...generator.formats import Format, chosen_formats
 from ...generator.issuing.edits import record_settings
 from ...generator.issuing.issued_exam import IssuedExam
+from ...generator.issuing.layout_file import add_layouts
 from ...generator.issuing.lock import Lock, read_lock, write_lock
 from ...generator.issuing.new_papers import Recipient, issue, new_lock
 from ...generator.printing.print_run import check_wording, write_run
@@ -22,6 +24,7 @@ from ..enrolment import class_list, enrol_class, enrol_some
 from .recipients import Audience, recipients_of
 
 MAX_VERSIONS = 20_000
+_PAPERS_THAT_SET_THE_PAGES = 16
 _LATE = "late"
 _RESERVED_FOLDERS = ("students", "instructor", "grades", "mock-grades", "site", "shown", _LATE)
 """Names that no sitting may have, since a sitting's name is also the name of its output folder."""
@@ -167,14 +170,18 @@ def _print_run(
     def of(*kinds: str) -> list[Paper]:
         return [paper for paper in papers if paper.kind in kinds]
 
+    kind = "version" if audience.by_version else "student"
+    of_kind = [paper for paper in issued.lock.current_papers(audience.sitting).values() if paper.kind == kind]
     return PrintRun(
         issued.exam,
         issued.lock.id + re.sub("[_-]", "", audience.sitting),
-        of("version" if audience.by_version else "student", "spare"),
+        of(kind, "spare"),
         of("version"),
         of("practice"),
         next(iter(of("shown")), None),
         len(audience.students),
         progress,
         note,
+        [issued.paper(record) for record in of_kind[:_PAPERS_THAT_SET_THE_PAGES]],
+        partial(add_layouts, issued.exam.layouts_path),
     )

@@ -12,6 +12,7 @@ from .math.mathml import for_browsers
 from .text import inline_text
 from .tree import (
     AnswerSpace,
+    Asked,
     Block,
     Blocks,
     Box,
@@ -74,6 +75,8 @@ class HtmlWriter:
                 return f"<p>{self.inlines(node.content)}</p>"
             case Math():
                 return self.scrolling(self.math(node))
+            case Asked():
+                return self.asked(node)
             case Boxes() | Options():
                 return self.answer(node)
             case Tabular():
@@ -127,6 +130,10 @@ class HtmlWriter:
             html = f'<span role="math" aria-label="{escape(inline_text(cell))}">{html}</span>'
         return f'<th scope="{scope}"{align}>{html}</th>'
 
+    def asked(self, node: Asked) -> str:
+        """Write a part's label, points and wording, and then its answer."""
+        return "\n".join(filter(None, [self.blocks(node.headed), self.answer(node.answer)]))
+
     def answer(self, node: AnswerSpace) -> str:
         """Write a part's caption, and its boxes or options."""
         prompt = f'<p class="prompt">{self.inlines(node.prompt)}</p>' if node.prompt else ""
@@ -149,13 +156,17 @@ class HtmlWriter:
     def _options(self, node: Options) -> str:
         def text(option: Option) -> str:
             name = escape(option.name)
-            return f"<b>{name}</b> {self.inlines(option.text)}" if option.text else name
+            return (
+                f"<b>{name}</b> {self.inlines(option.text)}"
+                if name and option.text
+                else name + self.inlines(option.text)
+            )
 
         items = "".join(
             f"<label>{self.tick(node.part, option)}<span>{text(option)}</span></label>"
             for option in node.options
         )
-        stacked = any(option.text or len(option.name) > _LONG_OPTION for option in node.options)
+        stacked = node.part.option_texts or any(len(option.name) > _LONG_OPTION for option in node.options)
         return f'<div class="{"options stacked" if stacked else "options"}">{items}</div>'
 
     def _boxes(self, node: Boxes) -> str:

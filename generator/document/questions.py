@@ -1,4 +1,4 @@
-"""A variant's question and its worked solution, each ending in its answer boxes."""
+"""A variant's question, part by part, and its worked solution, which ends in the key."""
 
 import re
 import unicodedata
@@ -9,15 +9,29 @@ from typing import assert_never
 
 from ...graders import Cell, Equation, Interval, format_number
 from ...graders.interval import End
-from ...templates.framework.errors import located
-from ...templates.framework.parts import Part
-from ...templates.framework.rounding import unit
+from ...templates.framework.errors import InputError, located
+from ...templates.framework.parts import Part, labels_of
+from ...templates.framework.rounding import rounded, unit
 from ...templates.marking.variant import Variant
 from .math.checking import formula
 from .math.formula_key import branches_tex, key_tex
 from .numbers import numeral, with_rounding
 from .text import inline_text
-from .tree import AnswerSpace, Block, Box, Boxes, Inlines, Option, Options, Paragraph
+from .tree import (
+    AnswerSpace,
+    Asked,
+    Block,
+    Blocks,
+    Box,
+    Boxes,
+    Inlines,
+    Option,
+    Options,
+    Paragraph,
+    Styled,
+    with_ending,
+    with_opening,
+)
 from .wording.filling import markdown_blocks, markdown_inlines
 from .wording.jinja import render
 
@@ -53,41 +67,98 @@ def _tolerance_sentence(variant: Variant) -> str:
 def question_blocks(
     variant: Variant, wording: str | None = None, precision: Callable[[int], str] = precision_sentence
 ) -> list[Block]:
-    """Return the wording, the precision and tolerance, and an empty `Boxes` or `Options` for each part.
+    """Return the wording, with an `Asked` for each part where the wording places it, or else at the end.
 
     `precision` turns the number of decimals into the sentence that asks for them. An empty sentence
     means that students type no number, so the tolerance is left out too.
     """
-    blocks = render(variant, "question.md", {}, wording)
-    parts = variant.parts.values()
-    if any(part.has_tolerance for part in parts) and (sentence := precision(variant.decimals)):
-        blocks.append(Paragraph([sentence + _tolerance_sentence(variant)]))
-    return blocks + [_answer(part, None, variant) for part in parts]
+    blocks: list[Block] = []
+    waiting = list(variant.parts)
+    passages = render(variant, "question.md", {}, wording)
+    if len(passages) > 1 and (last := passages[-2]).part == waiting[-1]:
+        last.blocks.extend(passages.pop().blocks)  # words after the last part go above its boxes
+    for passage in passages:
+        if not passage.part:
+            blocks += passage.blocks
+            continue
+        if passage.part not in waiting:
+            raise InputError(f"for_part: give each part once, in the order {', '.join(variant.parts)}")
+        while (name := waiting.pop(0)) != passage.part:
+            blocks.append(_asked(variant, name))
+        blocks.append(_asked(variant, name, passage.blocks, passage.keeps_caption))
+    blocks += [_asked(variant, name) for name in waiting]
+    has_numbers = any(part.has_tolerance for part in variant.parts.values())
+    if has_numbers and (sentence := precision(variant.decimals)):
+        _add_precision(blocks, sentence + _tolerance_sentence(variant))
+    return blocks
+
+
+def _add_precision(blocks: list[Block], sentence: str) -> None:
+    """Put the sentence before the first part, or after the words that ask for an only part."""
+    at, first = next((at, block) for at, block in enumerate(blocks) if isinstance(block, Asked))
+    if first.wording and not first.label:
+        first.wording = with_ending(first.wording, sentence)
+    else:
+        blocks.insert(at, Paragraph([sentence]))
+
+
+def _asked(variant: Variant, name: str, wording: Blocks = (), keeps_caption: bool = False) -> Asked:
+    part, label = variant.parts[name], labels_of(variant.parts.values())[name]
+    total, hint = variant.marking.points, _hint(part, variant.decimals)
+    points = points_label(total * variant.shares[name]) if label and total is not None else ""
+    caption = _caption_of(part, variant)
+    prompt = caption if keeps_caption or not (wording or label) else ()
+    if hint:
+        sentence = f"{hint[0].upper()}{hint[1:]}."
+        hinted = [*caption, f" ({hint})"] if caption else [sentence]
+        caption, prompt = hinted, prompt if wording or label else hinted
+        wording = wording and with_ending(wording, sentence)
+    return Asked(label, points, wording, caption, _answer(part, prompt, None, variant))
+
+
+def points_label(points: Fraction) -> str:
+    return counted(rounded(points, 2), "point")
 
 
 def solution_blocks(variant: Variant) -> list[Block]:
     """Return the worked solution, then the key in the question's own boxes."""
+    labels = labels_of(variant.parts.values())
+
+    def labelled(name: str, blocks: Blocks) -> Blocks:
+        has_label = blocks and labels.get(name)
+        return with_opening([Styled("strong", [labels[name]]), " "], blocks) if has_label else blocks
+
+    def key(part: Part) -> AnswerSpace:
+        label = [f"{labels[part.name]} "] if labels[part.name] else []
+        return _answer(part, [*label, *_caption_of(part, variant)], variant.key[part.name], variant)
+
+    working = [block for passage in solution_passages(variant) for block in labelled(*passage)]
+    return working + [key(part) for part in variant.parts.values() if part.labels]
+
+
+def solution_passages(variant: Variant) -> list[tuple[str, Blocks]]:
+    """Return the worked solution in stretches, each with the name of the part that it works out, or ""."""
     names = {"steps": variant.solution.steps, "answers": variant.solution.answers}
-    keys = [_answer(part, variant.key[name], variant) for name, part in variant.parts.items() if part.labels]
-    notes = [block for part in variant.parts.values() for block in markdown_blocks(_marking_notes(part))]
-    return render(variant, "solution.md", names) + notes + keys
+    passages = [(passage.part, passage.blocks) for passage in render(variant, "solution.md", names)]
+    covered = {name for name, _ in passages}
+    others = (part for part in variant.parts.values() if part.name not in covered)
+    return [*passages, *((part.name, markdown_blocks(_marking_notes(part))) for part in others)]
 
 
 def _marking_notes(part: Part) -> str:
     """Return Markdown for a part that the template's own solution does not cover."""
-    if part.letter or not (part.explanation or part.rubric):
+    if not (part.explanation or part.rubric):
         return ""
     items = (f"- {item.text} ({format_number(item.points)})" for item in part.rubric)
     return "\n\n".join([part.prompt, part.explanation, "\n".join(items)])
 
 
-def _answer(part: Part, key: Sequence[Cell] | None, variant: Variant) -> AnswerSpace:
+def _caption_of(part: Part, variant: Variant) -> Inlines:
     with located(f"{variant.problem.name}, part {part.name}"):
-        prompt, texts = _caption(part.prompt), [_caption(text) for text in part.option_texts]
-    if key is None and (hint := _hint(part, variant.decimals)):
-        prompt = [*prompt, f" ({hint})" if prompt else f"{hint[0].upper()}{hint[1:]}."]
-    if part.letter:
-        prompt = [f"({part.letter}) ", *prompt]
+        return _caption(part.prompt)
+
+
+def _answer(part: Part, prompt: Inlines, key: Sequence[Cell] | None, variant: Variant) -> AnswerSpace:
     match part.kind:
         case "number" | "vector" | "policy":
             return _in_a_row_or_on_a_map(part, prompt, _boxes(part, prompt, key, variant))
@@ -97,6 +168,8 @@ def _answer(part: Part, key: Sequence[Cell] | None, variant: Variant) -> AnswerS
             return Boxes(part, prompt, "wide", [_boxes(part, prompt, key, variant)])
         case "choices":
             chosen = key[0] if key and isinstance(key[0], frozenset) else ()
+            with located(f"{variant.problem.name}, part {part.name}"):
+                texts = [_caption(text) for text in part.option_texts]
             pairs = zip(part.options, texts or [()] * len(part.options), strict=True)
             return Options(part, prompt, [Option(name, text, name in chosen) for name, text in pairs])
         case "manual":
@@ -132,7 +205,7 @@ def _hint(part: Part, decimals: int) -> str:
         return f"numbers exact, or to {Equation.FEWEST_DECIMALS} decimal places"
     if part.holds == "ticks":
         return "choose one" if part.single else "choose all that apply"
-    return f"one of {', '.join(part.options)}" if part.holds == "action" else ""
+    return ""
 
 
 def _key_inlines(cell: Cell, part: Part, variant: Variant) -> Inlines:

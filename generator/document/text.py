@@ -6,6 +6,7 @@ from textwrap import indent
 from ...templates.pictures.figure import Figure, Image
 from .math.unicode import math_text
 from .tree import (
+    Asked,
     Block,
     Blocks,
     Box,
@@ -75,14 +76,22 @@ def _block(node: Block) -> str:
             return _columns([list(map(inline_text, row)) for row in (node.header, *node.rows) if row])
         case Figure() | Image():
             return f"[Figure: {node.alt}]"
+        case Asked():
+            return "\n".join(filter(None, [to_text(node.headed), _block(node.answer)]))
         case Boxes():
-            return f"{inline_text(node.prompt)}\n{_boxes(node)}".lstrip("\n")
+            return "\n".join(filter(None, [inline_text(node.prompt), actions_to_type(node), _boxes(node)]))
         case Options():
             lines = [
                 f"  [{'x' if option.chosen else ' '}] {option.name}  {inline_text(option.text)}".rstrip()
                 for option in node.options
             ]
-            return "\n".join([inline_text(node.prompt), *lines])
+            return "\n".join(filter(None, [inline_text(node.prompt), *lines]))
+
+
+def actions_to_type(node: Boxes) -> str:
+    """Return the sentence that names the actions, for a policy that is typed in boxes."""
+    is_empty = any(box and box.key is None for row in node.rows for box in row)
+    return f"Each answer is one of {', '.join(node.part.options)}." if node.part.options and is_empty else ""
 
 
 def _item(blocks: Blocks, start: int | None, place: int) -> str:

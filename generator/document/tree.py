@@ -3,8 +3,8 @@
 Caches share nodes between papers, so a node must not be changed once it is in a tree.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ...templates.framework.parts import Part
@@ -131,13 +131,91 @@ class Options:
 
 
 AnswerSpace = Boxes | Options
+
+
+@dataclass(slots=True)
+class Asked:
+    """One part of a question: its label and points, the wording that asks for it, and its boxes."""
+
+    label: str
+    """Such as "(a)". The label and points are empty if the question has only this part."""
+    points: str
+    wording: "Blocks"
+    """Empty if the question's wording gives the part no place of its own. Its caption then asks for it."""
+    caption: Inlines
+    answer: AnswerSpace
+    """The boxes. Their `prompt` is empty, unless the caption adds something to the wording."""
+
+    @property
+    def sentences(self) -> "Blocks":
+        """What stands between the part's points and the room to work."""
+        return self.wording or ([Paragraph(self.caption)] if self.label else [])
+
+    @property
+    def with_points(self) -> "Blocks":
+        return with_opening([f"[{self.points}] "], self.sentences) if self.points else self.sentences
+
+    @property
+    def headed(self) -> "Blocks":
+        """The sentences after the label and points, for a format that has no margin for the label."""
+        label: Inlines = [Styled("strong", [self.label]), " "]
+        return with_opening(label, self.with_points) if self.label else self.sentences
+
+
 Block = (
-    Paragraph | Heading | Math | Listing | Quote | CodeBlock | Rule | Tabular | Figure | Image | AnswerSpace
+    Paragraph
+    | Heading
+    | Math
+    | Listing
+    | Quote
+    | CodeBlock
+    | Rule
+    | Tabular
+    | Figure
+    | Image
+    | AnswerSpace
+    | Asked
 )
 Blocks = Sequence[Block]
 
 
+def with_opening(opening: Inlines, blocks: Blocks) -> Blocks:
+    """Put text at the start of the first paragraph or, if the blocks start otherwise, above them."""
+    if blocks and isinstance(first := blocks[0], Paragraph):
+        return [Paragraph([*opening, *first.content]), *blocks[1:]]
+    return [Paragraph(opening), *blocks]
+
+
+def with_ending(blocks: Blocks, sentence: str) -> Blocks:
+    """Put a sentence at the end of the last paragraph or, if the blocks end otherwise, below them."""
+    if not sentence:
+        return blocks
+    if blocks and isinstance(last := blocks[-1], Paragraph):
+        return [*blocks[:-1], Paragraph([*last.content, f" {sentence}"])]
+    return [*blocks, Paragraph([sentence])]
+
+
+def by_part(blocks: Blocks) -> Iterator[tuple[Blocks, Asked]]:
+    """Yield each part of a question, after the shared wording that leads up to it."""
+    lead: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Asked):
+            yield lead, block
+            lead = []
+        else:
+            lead.append(block)
+
+
 def wording_and_answers(blocks: Blocks) -> tuple[list[Block], list[AnswerSpace]]:
-    """Split a question or solution into its wording and the answer boxes at its end."""
-    answers = [block for block in blocks if isinstance(block, AnswerSpace)]
-    return list(blocks[: len(blocks) - len(answers)]), answers
+    """Split a question or solution into all its wording, and all its boxes, each under its caption."""
+    wording: list[Block] = []
+    answers: list[AnswerSpace] = []
+    for block in blocks:
+        if isinstance(block, Asked):
+            wording += block.headed if block.wording else ()
+            answers.append(replace(block.answer, prompt=block.caption))
+        elif isinstance(block, AnswerSpace):
+            answers.append(block)
+        else:
+            wording.append(block)
+    return wording, answers

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
 from ...templates.marking.variant import Variant
+from .layouts import Layout
 from .settings import Exam, Question
 from .students import Student
 
@@ -21,6 +22,10 @@ class Item:
     question: Question
     code: str
     variant: Variant
+
+    @property
+    def title(self) -> str:
+        return self.question.title or self.variant.problem.title
 
 
 @dataclass(frozen=True)
@@ -63,3 +68,7 @@ class PrintRun:
     progress: Progress = quietly
     note: Callable[[str], None] = print
     """Shows a message to the instructor."""
+    earliest: Sequence[Paper] = ()
+    """The sitting's first few papers. They set the room to work and the page count, also for later builds."""
+    keep_layouts: Callable[[Sequence[Layout]], None] = lambda _layouts: None
+    """Records where the boxes of the PDFs were printed."""

@@ -26,7 +26,7 @@ class Question:
     wording: str | None = None
     """Jinja and Markdown in place of the template's question.md."""
     space: Fraction | None = None
-    """Room to work on paper, in centimetres, in place of the usual amount."""
+    """Room to work on paper, in centimetres, for all its parts together, in place of the usual amount."""
     group: str | None = None
     """The question's group. Each student gets only `Exam.pick[group]` of the group's questions."""
     void: Literal["full-credit", "remove"] | None = None
@@ -75,6 +75,10 @@ class Exam:
     @property
     def lock_path(self) -> Path:
         return self.path.with_suffix(".lock")
+
+    @property
+    def layouts_path(self) -> Path:
+        return self.path.with_suffix(".layouts")
 
     def out_folder(self, chosen: str | Path | None) -> Path:
         return Path(chosen) if chosen else self.path.parent / "out"

@@ -5,10 +5,14 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from ..document.handout import LARGE_FONT_SIZE, Handout, Section, handouts
+from ...templates.framework.parts import Part
 from ..document.html import HtmlWriter, to_html
 from ..document.page import page
+from ..document.tree import Box, Boxes, Options
 from ..exam.papers import PrintRun
+from ..pages.handout import EXTRA_ROOM, Handout, Section, handouts
+from ..pages.planning import Placed
+from ..pages.sizes import LARGE_FONT_SIZE, PageSize, action_names
 from . import Format
 
 
@@ -16,13 +20,25 @@ class _UnderTitle(HtmlWriter):
     heading_level = 1
 
 
+class _OnPaper(HtmlWriter):
+    """Writes a policy as circles to fill in."""
+
+    def box(self, part: Part, box: Box) -> str:
+        if part.holds != "action":
+            return super().box(part, box)
+        circles = (
+            f'<span>{escape(name)}<span class="tick round"></span></span>' for name in action_names(part)
+        )
+        return f'<span class="box actions">{"".join(circles)}</span>'
+
+
 def write(run: PrintRun, folder: Path) -> None:
     for handout, path in handouts(run, folder, ".html", "HTML"):
         title = f"{handout.title} · {handout.recipient}"
-        path.write_bytes(page(title, _body(handout), style=_style(handout)))
+        path.write_bytes(page(title, handout_html(handout), style=handout_css(handout)))
 
 
-def _body(handout: Handout) -> str:
+def handout_html(handout: Handout) -> str:
     fields = "".join(
         f"<div><dt>{caption}</dt>"
         + (f"<dd><bdi>{escape(text)}</bdi></dd></div>" if text else '<dd class="blank"></dd></div>')
@@ -32,31 +48,52 @@ def _body(handout: Handout) -> str:
         f'<header class="paper"><h1>{escape(handout.title)}</h1>'
         f'<p class="muted">{escape(handout.subtitle)}</p>',
         f"<dl>{fields}<div><dt>Paper code</dt><dd><code>{handout.code}</code></dd></div></dl></header>",
+        f'<p class="how muted">{handout.how_to_answer}</p>' if handout.how_to_answer else "",
         f'<div class="cover">{_UnderTitle().blocks(handout.cover)}</div>' if handout.cover else "",
         _UnderTitle().blocks(handout.instructions),
-        *map(_section, handout.sections),
+        *(_section(section, handout.size) for section in handout.sections),
+        *[f'<h2 class="new-page in-print">{EXTRA_ROOM}</h2>'] * handout.extra_pages,
     ]
     return "\n".join(filter(None, pieces))
 
 
-def _section(section: Section) -> str:
+def _section(section: Section, size: PageSize) -> str:
+    names = f"<span>{escape(section.id)}</span> · <span>code <code>{section.code}</code></span>"
+    opening, *parts = section.placed or [Placed(section.wording)]
+    pieces = [to_html(opening.wording)]
+    for placed in parts:
+        if placed.starts_page:
+            pieces.append(
+                f'<header class="continued new-page in-print muted"><p>{escape(section.continued)}</p><p>{names}</p></header>'
+            )
+        pieces += [to_html(placed.wording), _part(placed, size)]
     if section.solution:
-        rest = f'<div class="solution"><h3>Solution</h3>\n{to_html(section.solution)}</div>'
-    else:
-        rest = f'{to_html(section.choices)}<div class="work"></div>\n{to_html(section.answers)}'
+        pieces.append(f'<div class="solution"><h3>Solution</h3>\n{to_html(section.solution)}</div>')
     return (
-        f'<section class="question" style="--space:{section.space:g}cm;--prose:{section.box_height:g}cm">'
-        f'<header><h2>{escape(section.heading)}</h2><p class="muted"><span>{section.points}</span> · '
-        f"<span>{escape(section.id)}</span> · <span>code <code>{section.code}</code></span></p></header>\n"
-        f"{to_html(section.wording)}\n{rest}</section>"
+        f'<section class="question{" new-page" * opening.starts_page}"><header><h2>{escape(section.heading)}</h2>'
+        f'<p class="muted"><span>{section.points}</span> · {names}</p></header>\n'
+        + "\n".join(filter(None, pieces))
+        + "</section>"
     )
 
 
-def _style(handout: Handout) -> str:
+def _part(placed: Placed, size: PageSize) -> str:
+    assert placed.asked
+    asked, answer = placed.asked, placed.asked.answer
+    room, boxes = '<div class="work"></div>', _OnPaper().answer(answer)
+    columns = size.boxes_per_row(answer) if isinstance(answer, Boxes) else 1
+    return (
+        f'<div class="asked" style="--room:{placed.room:.2f}cm;--prose:{placed.box_height:.2f}cm;--columns:{columns}">'
+        + (f'<b class="label">{asked.label}</b> ' if asked.label else "")
+        + f"<div>{to_html(asked.with_points)}\n{boxes + room if isinstance(answer, Options) else room + boxes}</div></div>"
+    )
+
+
+def handout_css(handout: Handout) -> str:
     recipient = re.sub(r"[^\w ·]", lambda match: f"\\{ord(match[0]):06x} ", handout.recipient)
     large = f"html {{ font-size: {LARGE_FONT_SIZE}pt; }}\n" if handout.large_print else ""
     return (
-        f"{_paper_css()}{large}@page {{ size: {handout.paper_size}; "
+        f"{_paper_css()}{large}@page {{ size: {handout.size.paper}; "
         f'@bottom-left {{ content: "{recipient}"; }} '
         f'@bottom-center {{ content: "Paper {handout.code}"; }} }}\n'
     )

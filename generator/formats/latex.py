@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..document.handout import handouts
 from ..exam.papers import PrintRun
+from ..pages.handout import handouts
 from ..typesetting.glyphs import INSTALLED_FONTS, NameCheck
 from ..typesetting.latex import LatexWriter
 from ..typesetting.latex_text import FOREIGN, latex_text

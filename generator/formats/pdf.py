@@ -11,12 +11,15 @@ import typst
 
 from ...templates.framework.errors import InputError
 from .. import typesetting
-from ..document.handout import Handout, handouts
-from ..exam.papers import PrintRun
+from ..exam.layouts import Layout
+from ..exam.papers import Paper, PrintRun
 from ..exam.print_groups import check_split, group_names
+from ..files.spreadsheet import csv_bytes
+from ..pages.handout import Handout, handouts
+from ..typesetting.box_places import box_rows, corner_codes, layout_of
 from ..typesetting.glyphs import ALL_FONTS, INSTALLED_FONTS, NameCheck
 from ..typesetting.merging import merge
-from ..typesetting.typst import TypstWriter
+from ..typesetting.typst import TypstWriter, with_corner_codes
 from . import Format
 
 _THREADS = min(os.cpu_count() or 1, 6)
@@ -28,17 +31,23 @@ def write(run: PrintRun, folder: Path) -> None:
     to_merge: dict[str, list[Path]] = {}
     names = NameCheck(_lacking_in_name)
     waiting: deque[Future[None]] = deque()
+    papers = {paper.code: paper for paper in run.papers}
     # Typst does three quarters of the work and releases Python's lock, so threads share it between cores.
     with TemporaryDirectory(dir=folder) as scratch, ThreadPoolExecutor(_THREADS) as pool:
-        typesetter = _Typesetter(Path(scratch), run.exam.path)
+        typesetter = _Typesetter(Path(scratch), run)
         for handout, path in handouts(run, folder, ".pdf", "PDF"):
-            waiting.append(pool.submit(typesetter.compile, typesetter.source(names.printable(handout)), path))
+            source = typesetter.source(names.printable(handout))
+            paper = None if handout.is_solutions else papers[handout.code]
+            waiting.append(pool.submit(typesetter.compile, source, path, paper))
             if len(waiting) > 2 * _THREADS:  # few sources are held in memory, and an error shows early
                 waiting.popleft().result()
             if not handout.is_solutions:
                 to_merge.setdefault(merged_names[handout.code], []).append(path)
         for job in waiting:
             job.result()
+    layouts = [typesetter.layouts[code] for code in papers]
+    run.keep_layouts(layouts)
+    (folder / "instructor" / "boxes.csv").write_bytes(csv_bytes(box_rows(run.papers, layouts)))
     for name, paths in to_merge.items():
         merge(paths, folder / "students" / f"{name}.pdf")
     names.report(run.note, "PDFs")
@@ -62,13 +71,15 @@ def _merged_names(run: PrintRun) -> dict[str, str]:
 class _Typesetter:
     """Turns handouts into PDFs. `root` is an empty folder for the files that Typst reads."""
 
-    def __init__(self, root: Path, exam: Path) -> None:
-        self._root, self._exam = root, exam
+    def __init__(self, root: Path, run: PrintRun) -> None:
+        self._root, self._exam, self._exam_id = root, run.exam.path, run.exam_id
+        self.layouts: dict[str, Layout] = {}
+        """Where each paper's boxes were printed, by the paper's code."""
         (root / "paper.typ").write_bytes((Path(typesetting.__file__).parent / "paper.typ").read_bytes())
         self._fonts = ALL_FONTS.fonts
         self._thread = threading.local()
 
-    def source(self, handout: Handout) -> bytes:
+    def source(self, handout: Handout) -> str:
         source = TypstWriter(handout, self._root).source()
         if lacking := ALL_FONTS.lacking(source):
             listed = ", ".join(f"{character} (U+{ord(character):04X})" for character in lacking[:5])
@@ -76,14 +87,23 @@ class _Typesetter:
                 f"{self._exam}: no font on this machine can print {listed}; "
                 "install a font that can, or change the wording"
             )
-        return source.encode()
+        return source
 
-    def compile(self, source: bytes, path: Path) -> None:
+    def compile(self, source: str, path: Path, paper: Paper | None) -> None:
+        """Write a PDF. A student's `paper` is laid out once to find its boxes, which its corner codes name."""
+        own = self._thread
         # Each thread keeps its compiler: a new compiler for each file makes a build a third slower.
-        if not hasattr(self._thread, "compiler"):
-            self._thread.compiler = typst.Compiler(root=self._root, font_paths=self._fonts)
+        if not hasattr(own, "compiler"):
+            own.file = self._root / f"{threading.get_ident()}.typ"  # Typst queries only a source in a file
+            own.file.touch()
+            own.compiler = typst.Compiler(own.file, root=self._root, font_paths=self._fonts)
         try:
-            pdf = self._thread.compiler.compile(source, root=self._root, timestamp=0)
+            own.file.write_bytes(source.encode())
+            if paper:
+                places = own.compiler.query("<places>", field="value", one=True)
+                layout = self.layouts[paper.code] = layout_of(self._exam_id, paper, places)
+                own.file.write_bytes(with_corner_codes(source, corner_codes(layout)).encode())
+            pdf = own.compiler.compile(timestamp=0)
         except typst.TypstError as error:
             raise InputError(f"{self._exam}: {path.name} could not be typeset: {error.message}") from error
         assert isinstance(pdf, bytes)

@@ -95,7 +95,7 @@ def write(run: PrintRun, folder: Path) -> None:
 
 def _entry(run: PrintRun, item: Item, folder: str) -> _SheetEntry:
     question, variant = item.question, item.variant
-    title = question.title or variant.problem.title
+    title = item.title
     wording, answers = wording_and_answers(question_blocks(variant, question.wording, decimal_sentence))
     dealt = [
         other.variant for paper in run.papers for other in paper.items if other.question.id == question.id

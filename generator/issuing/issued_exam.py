@@ -13,6 +13,7 @@ from ...templates.framework.from_file import FROM_FILE
 from ...templates.framework.parts import Part
 from ...templates.framework.problem import Problem, is_reserved
 from ...templates.framework.rng import Rng
+from ...templates.framework.typed_values import plain
 from ...templates.marking.variant import Variant
 from ...templates.marking.worths import best_worths
 from ...templates.scenarios.entries import name_in_lock, template_of_record
@@ -56,10 +57,11 @@ class IssuedExam:
             name_in_lock(question.template),
             problem.version,
             problem.plain_params,
-            vars(problem.conventions),
+            {name: value for name, value in vars(problem.conventions).items() if name != "formulas"},
             variant.decimals,
             variant.plain_key,
             sorted(waived),
+            plain(variant.marking.points_at_issue),
         )
 
     def item(self, code: str) -> Item:
@@ -70,7 +72,7 @@ class IssuedExam:
                 f"{self.exam.path}: the code {code} belongs to question {record.question}, which was removed"
             )
         variant = self._newly_drawn.get(code) or self._restore(code, record, question)
-        variant.worth = partial(self._worth, question, record.edition)
+        variant.worth = partial(self._worth, question, record)
         return Item(question, code, variant)
 
     def paper(self, record: IssuedPaper) -> Paper:
@@ -93,12 +95,12 @@ class IssuedExam:
             )
         return {name: record.variants[name] for name in held}
 
-    def _worth(self, question: Question, edition: int, mistake: str) -> Fraction:
+    def _worth(self, question: Question, record: IssuedVariant, mistake: str) -> Fraction:
         """Return a mistake's worth as vetted at issue, or else the most that it earns on any variant."""
-        issued_as = self.lock.questions[question.id]
-        vetted = (
-            issued_as.vetted if issued_as.edition == edition and not question.marking.mistake_credit else None
-        )
+        issued_as, edition = self.lock.questions[question.id], record.edition
+        is_split_as_issued = record.points in (None, plain(question.points))
+        may_hold = issued_as.edition == edition and is_split_as_issued and not question.marking.mistake_credit
+        vetted = issued_as.vetted if may_hold else None
         if vetted and vetted["marking"] == marking_of(question) and mistake in vetted["worths"]:
             return Fraction(vetted["worths"][mistake])
         if (question.id, edition) not in self._best_worths:
@@ -125,8 +127,7 @@ class IssuedExam:
             notation = {name: getattr(question.conventions, name) for name in NOTATION}
             conventions = replace(Conventions(), **{**record.conventions, **notation})
             problem = template(params, conventions, Rng(code), question.home)
-            marking = replace(question.marking, decimals=record.decimals)
-            variant = solved(problem, replace(question, marking=marking))
+            variant = solved(problem, marked_as_issued(question, record))
             self._check_key(code, record, variant)
             return variant
 
@@ -161,6 +162,13 @@ class IssuedExam:
             record, key=today, version=problem.version, params=problem.plain_params
         )
         self.rekeyed.append(code)
+
+
+def marked_as_issued(question: Question, record: IssuedVariant) -> Question:
+    """Return the question with the decimals, and the split of its points, that a variant was issued with."""
+    points = None if record.points is None else Fraction(record.points)
+    marking = replace(question.marking, decimals=record.decimals, points_at_issue=points)
+    return replace(question, marking=marking)
 
 
 def _check_nothing_to_draw(template: type[Problem], params: Mapping[str, Any]) -> None:

@@ -16,7 +16,7 @@ from ..exam.papers import PaperKind
 from ..exam.students import Student
 from ..files.replacing import replace_file
 
-FORMAT = 3
+FORMAT = 4
 MAX_BYTES = 500_000_000
 _RESTORE = "Restore it from your backup; without it, issued papers cannot be graded."
 
@@ -45,6 +45,8 @@ class IssuedVariant:
     decimals: int
     key: Mapping[str, Any]
     waived: list[str]
+    points: str | None = None
+    """The question's points when they were split among its parts. None before format 4."""
 
 
 @dataclass(frozen=True)

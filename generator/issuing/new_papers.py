@@ -17,7 +17,7 @@ from ..variants.dealing import Dealer
 from ..variants.fairness import describe
 from .class_settings import for_practice, settle_exam, sharing_notes
 from .edits import marking_of, settings_of
-from .issued_exam import IssuedExam
+from .issued_exam import IssuedExam, marked_as_issued
 from .lock import IssuedPaper, Lock
 
 Recipient = tuple[PaperKind, str]
@@ -146,6 +146,8 @@ def _deal(
                 in_use[code] = record.params, record.key
             else:
                 avoid.add(identity)
+    if in_use:  # a late student's parts have the points that the class had
+        question = marked_as_issued(question, lock.variants[next(iter(in_use))])
     dealer = Dealer(question, in_use.values(), avoid)
     _record_worths(lock, dealer, is_first=not in_use)
     practice = _practice_dealer(dealer, exam, Rng("practice", lock.seed, question.id, edition))

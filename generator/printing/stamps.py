@@ -33,6 +33,7 @@ def _stamp(source: bytes) -> str:
 def _own_sources(question: Question) -> Iterator[bytes]:
     """Yield the names and contents of an own template's files, and the images that a question shows."""
     from ..document.questions import question_blocks
+    from ..document.tree import wording_and_answers
 
     template = question.template
     is_own = is_own_template(template)
@@ -48,5 +49,5 @@ def _own_sources(question: Question) -> Iterator[bytes]:
         # An image file may be anywhere, so a sample variant is rendered. `check_wording` reports faults.
         with suppress(InputError):
             sample = sample_variant(question)
-            blocks = question_blocks(sample, question.wording)
+            blocks, _ = wording_and_answers(question_blocks(sample, question.wording))
             yield from (block.data for block in blocks if isinstance(block, Image))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import compress, product
 
-from ...templates.framework.parts import CellsByPart, letters_of
+from ...templates.framework.parts import CellsByPart, labels_of
 from ...templates.framework.rng import Rng
 from ...templates.marking.variant import Variant
 from ..exam.papers import Item
@@ -78,7 +78,7 @@ def _line(answer: CellsByPart, variant: Variant) -> str:
             ]
             rows = part.nested(cells) if part.shape == "table" else [cells]
             texts[name] = "\n".join(", ".join(row) for row in rows)
-    labels = [f"({letter}) " if len(texts) > 1 else "" for letter in letters_of(variant.parts.values())]
+    labels = [label and f"{label} " for label in labels_of(variant.parts.values()).values()]
     return "; ".join(
         label + text.replace("\n", "; ") for label, text in zip(labels, texts.values(), strict=True)
     )

@@ -8,6 +8,7 @@ from html import escape
 from ...templates.framework.parts import Part
 from ...templates.pictures.figure import Figure, Image
 from ..document.html import HtmlWriter
+from ..document.text import actions_to_type
 from ..document.tree import AnswerSpace, Box, Boxes, Math, Options, Tabular
 from .one_box import option_lines
 from .pictures import Pictures
@@ -62,13 +63,16 @@ class LmsWriter(HtmlWriter):
         prompt = self.inlines(node.prompt)
         if isinstance(node, Options):
             return self._typed_options(node, prompt)
+        prompt = f"{_with_colon(prompt)} {literal(how)}".strip() if (how := actions_to_type(node)) else prompt
         if node.layout == "matrix":
             named = zip(node.part.rows, node.rows, strict=True)
             rows = [[literal(name), *(self.box(node.part, b) for b in row if b)] for name, row in named]
-            return f"<p>{prompt}</p>\n{_table(_UNRULED, ['', *map(literal, node.part.columns)], rows, True)}"
+            return (
+                f"{_paragraph(prompt)}{_table(_UNRULED, ['', *map(literal, node.part.columns)], rows, True)}"
+            )
         if node.layout == "map":
             rows = [[self._square(node.part, box) for box in row] for row in node.rows]
-            return f"<p>{prompt}</p>\n{_table(_RULED, [], rows, False)}"
+            return f"{_paragraph(prompt)}{_table(_RULED, [], rows, False)}"
         return self._list(node, prompt)
 
     def box(self, part: Part, box: Box) -> str:
@@ -87,7 +91,7 @@ class LmsWriter(HtmlWriter):
         if not any(box.label for box in boxes):
             return f"<p>{_with_colon(prompt)} {' '.join(self.box(node.part, box) for box in boxes)}</p>"
         rows = [[literal(box.label), self.box(node.part, box)] for box in boxes]
-        return f"<p>{prompt}</p>\n{_table(_UNRULED, [], rows, True)}"
+        return f"{_paragraph(prompt)}{_table(_UNRULED, [], rows, True)}"
 
     def _typed_options(self, node: Options, prompt: str) -> str:
         part = node.part
@@ -97,8 +101,8 @@ class LmsWriter(HtmlWriter):
         names = literal(", ".join(part.options))
         several = f"Type them in the order {names}, with {separator(part)} between them, or type none:"
         asked = f"Type one of {names}:" if part.single else several
-        lines = [f"<p>{prompt}</p>", self.blocks(option_lines(node)), f"<p>{asked} {self._slot(part, 0)}</p>"]
-        return "\n".join(filter(None, lines))
+        lines = [self.blocks(option_lines(node)), f"<p>{asked} {self._slot(part, 0)}</p>"]
+        return _paragraph(prompt) + "\n".join(filter(None, lines))
 
 
 @lru_cache(maxsize=4096)
@@ -117,6 +121,10 @@ def for_mathjax(tex: str) -> str:
     r"""Adapt LaTeX to Canvas, where MathJax 2 prints commands in \text literally and [x] is a blank."""
     tex = _TEXT_IN_MATH.sub(lambda text: _ESCAPED_IN_TEXT.sub(_sign, text[0]), tex)
     return _LIKE_A_BLANK.sub("[ ", tex)
+
+
+def _paragraph(html: str) -> str:
+    return f"<p>{html}</p>\n" if html else ""
 
 
 def _with_colon(prompt: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from ...templates.framework.parts import Part, letters_of
+from ...templates.framework.parts import Part, labels_of
 from ..document.questions import counted
 from ..document.tree import AnswerSpace, Block, Blocks, Inline, Options, Paragraph, Styled
 
@@ -18,7 +18,7 @@ def decimal_sentence(decimals: int) -> str:
 
 def labelling_sentence(answers: Sequence[AnswerSpace]) -> str:
     """Return the sentence that asks for the labels (a), (b), at which grading splits the answer."""
-    labels = ", ".join(f"({letter})" for letter in letters_of(answer.part for answer in answers))
+    labels = ", ".join(labels_of([answer.part for answer in answers]).values())
     return f"Start each part on a new line, with its label: {labels}." if len(answers) > 1 else ""
 
 
@@ -34,9 +34,8 @@ def listed_blocks(answers: Sequence[AnswerSpace], opening: str) -> Blocks:
 
 def _parts(answers: Sequence[AnswerSpace], opening: str, explain: Callable[[Part], str]) -> Blocks:
     blocks: list[Block] = [Paragraph([opening])]
-    for letter, answer in zip(letters_of(answer.part for answer in answers), answers, strict=True):
-        needs_label = len(answers) > 1 and not answer.part.letter  # a lettered part's prompt has its label
-        label: list[Inline] = [Styled("strong", [f"({letter})"]), " "] if needs_label else []
+    for name, answer in zip(labels_of([answer.part for answer in answers]).values(), answers, strict=True):
+        label: list[Inline] = [Styled("strong", [name]), " "] if name else []
         how = explain(answer.part)
         ending = [f": {how}" if answer.prompt else how] if how else []
         if len(answers) > 1 or how or answer.part.prompt != "Answer":
@@ -69,7 +68,8 @@ def _how_to_type(part: Part) -> str:
         case "number":
             return "one number."
         case "vector" | "policy":
-            things = "numbers" if part.numeric else "actions (words or initials, not < or >)"
+            actions = f"actions ({_order(part.options)}; words or initials, not < or >)"
+            things = "numbers" if part.numeric else actions
             return (
                 f"{len(part.labels)} {things} with commas between them, in the order {_order(part.labels)}."
             )

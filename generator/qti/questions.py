@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ...templates.framework.errors import InputError
 from ..document import question_blocks, solution_blocks
-from ..document.tree import AnswerSpace, Blocks, Options, Paragraph, Styled, wording_and_answers
+from ..document.tree import AnswerSpace, Asked, Blocks, Options, Paragraph, Styled, wording_and_answers
 from ..exam.papers import Item
 from .canvas_items import (
     NONE_OF_THESE,
@@ -67,12 +67,14 @@ def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: b
     question, variant, kind = item.question, item.variant, question_type(item)
     in_blanks = blanks(item) if kind == "fill_in_multiple_blanks_question" else []
     writer = LmsWriter(pictures, {(blank.part, blank.cell): blank.name for blank in in_blanks})
-    wording, answers = wording_and_answers(question_blocks(variant, question.wording, decimal_sentence))
-    title = question.title or variant.problem.title
+    blocks = question_blocks(variant, question.wording, decimal_sentence)
+    wording, answers = wording_and_answers(blocks)
+    title = item.title
     heading = [Paragraph([code_marker(item.code), " ", Styled("strong", [title])])]
     if question.void:
         heading.append(Paragraph([Styled("strong", [_WITHDRAWN])]))
-    stem = writer.finished(writer.blocks([*heading, *wording, *_asking(kind, answers)]))
+    body = blocks if in_blanks else [*wording, *_asking(kind, blocks)]
+    stem = writer.finished(writer.blocks([*heading, *body]))
     _check_stem(stem)
     key = next((cell for cells in variant.key.values() for cell in cells), None)
     return QuizQuestion(
@@ -99,14 +101,15 @@ def _check_stem(stem: str) -> None:
         )
 
 
-def _asking(kind: QuestionType, answers: Sequence[AnswerSpace]) -> Blocks:
+def _asking(kind: QuestionType, blocks: Blocks) -> Blocks:
+    """Return what follows the wording where Canvas puts its own box or options after the stem."""
     if kind == "essay_question":
+        _, answers = wording_and_answers(blocks)
         by_hand = all(answer.part.by_hand for answer in answers)
         plainly = "" if by_hand else ", as plain text: no table, equation editor or picture"
         return one_box_blocks(answers, f"{ONE_BOX} below{plainly}.")
-    if kind == "fill_in_multiple_blanks_question":
-        return answers
-    return [Paragraph(answers[0].prompt)] if answers[0].prompt else []
+    prompts = (block.answer.prompt for block in blocks if isinstance(block, Asked))
+    return [Paragraph(prompt) for prompt in prompts if prompt]
 
 
 def own_choices(answer: AnswerSpace, key: object, writer: LmsWriter) -> list[Choice]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ..document.handout import Handout
 from ..figures.typst import string
+from ..pages.handout import Handout
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 

@@ -1,14 +1,14 @@
 """A handout as one LaTeX file, for the macros in preamble.tex."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from ...templates.pictures.figure import Figure, Image
-from ..document.handout import LARGE_FONT_SIZE, USUAL_FONT_SIZE, Handout, Section
 from ..document.text import with_address
 from ..document.tree import (
+    Asked,
     Block,
     Blocks,
     Box,
@@ -30,6 +30,9 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.pict2e import to_pict2e
+from ..pages.handout import EXTRA_ROOM, Handout, Section
+from ..pages.planning import Placed
+from ..pages.sizes import LARGE_FONT_SIZE, USUAL_FONT_SIZE, action_names
 from .breaks import stays_with_next
 from .images import saved
 from .latex_text import FOREIGN, latex_math, latex_text
@@ -70,11 +73,10 @@ def _environment(name: str, body: str, opening: str = "") -> str:
     return f"\\begin{{{name}}}{opening}\n{body}\n\\end{{{name}}}"
 
 
-def _grid(rows: Sequence[Sequence[str]], column: str) -> str:
-    body = "\\\\ \\addlinespace[0.4em]\n".join(" & ".join(row) for row in rows)
-    return _call(
-        "Fitted", _environment("tabular", body, f"{{@{{}}*{{{len(rows[0])}}}{{{column}@{{\\enspace}}}}}}")
-    )
+def _grid(rows: Sequence[Sequence[str]], column: str, row_gap: str) -> str:
+    body = f"\\\\ \\addlinespace[{row_gap}]\n".join(" & ".join(row) for row in rows)
+    columns = r"@{\BoxGap}".join(column * len(rows[0]))
+    return _call("Fitted", _environment("tabular", body, f"{{@{{}}{columns}@{{}}}}"))
 
 
 @dataclass
@@ -92,7 +94,8 @@ class LatexWriter:
             self._front(name),
             f"{self._blocks(handout.cover)}\n\\clearpage" if handout.cover else "",
             self._blocks(handout.instructions),
-            *map(self._section, handout.sections),
+            *(piece for section in handout.sections for piece in self._section(section)),
+            *[_call("ExtraPage", EXTRA_ROOM)] * handout.extra_pages,
         ]
         footer = "{" + r" \textperiodcentered\ ".join(recipient) + "}{" + handout.code + "}"
         body = _environment("paper", "\n\n".join(filter(None, pieces)), footer)
@@ -100,7 +103,7 @@ class LatexWriter:
         return (
             f"% !TEX program = {'xelatex' if FOREIGN in body else 'pdflatex'}\n"
             f"\\documentclass[{USUAL_FONT_SIZE}pt]{{article}}\n"
-            f"\\usepackage[{handout.paper_size}paper,{_MARGINS}]{{geometry}}\n"
+            f"\\usepackage[{handout.size.paper}paper,{_MARGINS}]{{geometry}}\n"
             f"{preamble}\n{_environment('document', body)}\n"
         )
 
@@ -113,18 +116,33 @@ class LatexWriter:
         ]
         fields.append(_call("Field", "0.18", "Paper code", _call("Code", handout.code)))
         title = _call("Title", latex_text(handout.title), latex_text(handout.subtitle))
-        return title + "\n" + "\\hfill\n".join(fields) + "\\par\\smallskip"
+        how = _call("Small", handout.how_to_answer) if handout.how_to_answer else ""
+        return title + "\n" + "\\hfill\n".join(fields) + "\\par\\smallskip\n" + how
 
-    def _section(self, section: Section) -> str:
-        details = map(latex_text, (section.heading, section.points, section.id, section.code))
-        pieces = [_call("Question", *details), self._blocks([*section.wording, *section.choices])]
+    def _section(self, section: Section) -> Iterator[str]:
+        names = [latex_text(section.id), section.code]
+        for placed in section.placed or [Placed(section.wording)]:
+            if placed.starts_page:
+                yield r"\NewPage"
+            if placed.asked is None:
+                yield _call("Question", latex_text(section.heading), section.points, *names)
+            elif placed.starts_page:
+                yield _call("Continued", latex_text(section.continued), *names)
+            yield self._blocks(placed.wording)
+            if placed.asked:
+                yield self._part(placed.asked, placed)
+            if placed.blank_after:
+                yield _call("Room", f"{placed.blank_after:.2f}")
         if section.solution:
-            pieces += [r"\Subheading{\color{right}Solution}", self._blocks(section.solution)]
-        if self.handout.is_solutions:
-            return "\n\n".join(pieces)
-        answers = "\n\n".join(self._block(answer, section.box_height) for answer in section.answers)
-        wording = "\n\n".join(pieces)
-        return _call("Task", section.reference, f"%\n{wording}", f"{section.space:g}cm", f"%\n{answers}")
+            yield from (r"\Subheading{\color{right}Solution}", self._blocks(section.solution))
+
+    def _part(self, asked: Asked, placed: Placed) -> str:
+        room, boxes = _call("Room", f"{placed.room:.2f}"), self._block(asked.answer, placed.box_height)
+        # Options are read before the work is done, and boxes are filled after it.
+        rest = (boxes, room) if isinstance(asked.answer, Options) else (room, boxes)
+        return _environment(
+            "asked", "\n".join([self._blocks(asked.with_points), *rest]), f"{{{asked.label}}}"
+        )
 
     def _blocks(self, blocks: Blocks) -> str:
         pieces = zip(map(self._block, blocks), stays_with_next(blocks), strict=True)
@@ -136,10 +154,16 @@ class LatexWriter:
                 return self._inlines(node.content)
             case Math():
                 return _call("Display", latex_math(node.tex))
+            case Asked():
+                return self._blocks([*node.headed, node.answer])
             case Boxes():
-                return _call("Answer", self._inlines(node.prompt), "%\n" + self._boxes(node, box_height))
+                at_left = self.handout.is_solutions or node.layout in ("wide", "open")
+                side, boxes = r"\raggedright" if at_left else r"\raggedleft", self._boxes(node, box_height)
+                return _call("Answer", side, self._inlines(node.prompt), "%\n" + boxes)
             case Options():
-                return _call("Answer", self._inlines(node.prompt), "%\n" + self._options(node))
+                return _call(
+                    "Answer", r"\raggedright", self._inlines(node.prompt), "%\n" + self._options(node)
+                )
             case Tabular():
                 starts = range(0, max(len(node.rows), 1), _ROWS_PER_TABLE)
                 return "\n".join(self._table(node, node.rows[at : at + _ROWS_PER_TABLE]) for at in starts)
@@ -221,47 +245,51 @@ class LatexWriter:
         body = "\n".join(filter(None, [*lines, r"\bottomrule"]))
         return _call("Centred", _environment("tabular", body, f"{{{columns}}}"))
 
-    def _box(self, box: Box, width: str, height: str = "2em") -> str:
-        return _call("Empty", width, height) if box.key is None else _call("Key", self._inlines(box.key))
+    def _box(self, node: Boxes, box: Box, prose_height: float) -> str:
+        if box.key is not None:
+            return _call("Key", self._inlines(box.key))
+        if node.part.holds == "action":
+            return _call(
+                "Actions", "".join(_call("Action", latex_text(name)) for name in action_names(node.part))
+            )
+        sizes = {"wide": (r"\linewidth", "4em"), "open": (r"\linewidth", f"{prose_height:.2f}cm")}
+        return _call(
+            "Empty", *sizes.get(node.layout, ("11em" if len(node.part.labels) == 1 else "6.8em", "3.1em"))
+        )
 
-    def _labelled(self, box: Box | None, width: str, height: str = "2em") -> str:
-        if box is None:
-            return r"\Gap"
-        field = self._box(box, width, height)
-        return _call("Labelled", latex_text(box.label), field) if box.label else field
+    def _boxes(self, node: Boxes, prose_height: float) -> str:
+        def labelled(box: Box | None) -> str:
+            field = self._box(node, box, prose_height) if box else r"\Gap"
+            return _call("Labelled", latex_text(box.label), field) if box and box.label else field
 
-    def _boxes(self, node: Boxes, height: float) -> str:
-        first, keys = node.rows[0], [box.key for row in node.rows for box in row if box and box.key]
+        keys = [box.key for row in node.rows for box in row if box and box.key]
         widths = "".join(_call("Widen", self._inlines(key)) for key in keys)
+        rows = [list(map(labelled, row)) for row in node.rows]
         match node.layout:
             case "open" | "wide":
-                return self._labelled(
-                    first[0], r"\linewidth", f"{height:g}cm" if node.layout == "open" else "3em"
-                )
+                return rows[0][0]
+            case "row" if keys:
+                return "\\hspace{0.6em}%\n".join(rows[0])
             case "row":
-                width = "11em" if len(first) == 1 else "6.4em"
-                return "\\hspace{0.6em}%\n".join(self._labelled(box, width) for box in first)
+                width = self.handout.size.boxes_per_row(node)
+                return _grid([rows[0][at : at + width] for at in range(0, len(rows[0]), width)], "l", "0.4em")
             case "map":
-                return widths + _grid([[self._labelled(box, "5em") for box in row] for row in node.rows], "l")
+                return widths + _grid(rows, "l", "0.4em")
             case "matrix":
                 header = ["", *(_call("Small", latex_text(name)) for name in node.part.columns)]
                 rows = [
-                    [_call("Small", latex_text(name)), *(self._box(box, "6.4em") for box in row if box)]
+                    [_call("Small", latex_text(name)), *(self._box(node, box, 0) for box in row if box)]
                     for name, row in zip(node.part.rows, node.rows, strict=True)
                 ]
-                return widths + _grid([header, *rows], "c")
+                return widths + _grid([header, *rows], "c", "0.4em" if keys else "0.9em")
 
     def _options(self, node: Options) -> str:
-        empty, chosen = (
-            (r"\bigcirc", r"\scalebox{2}{\raisebox{-0.12em}{$\bullet$}}")
-            if node.part.single
-            else (r"\square", r"\blacksquare")
-        )
-        ticks = [f"${chosen if option.chosen else empty}$" for option in node.options]
-        pairs = zip(ticks, node.options, strict=True)
-        if not any(option.text for option in node.options):
+        shape = "Circle" if node.part.single else "Square"
+        pairs = [(_call(shape, "*" if option.chosen else ""), option) for option in node.options]
+        if not node.part.option_texts:
             return "\\qquad\n".join(
-                rf"\mbox{{{tick}\enspace {latex_text(option.name)}}}" for tick, option in pairs
+                rf"\mbox{{{tick}\enspace {latex_text(option.name)}{self._inlines(option.text)}}}"
+                for tick, option in pairs
             )
         return "\\smallskip\n".join(
             _call(

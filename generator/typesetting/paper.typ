@@ -20,31 +20,41 @@
   ])
 }
 
-#let paper(title, recipient, code, size, points, body) = {
+// The corner codes are read from the same mark. Each is a picture, with its left, top and side.
+#let corner-codes = context {
+  let end = query(<owner>).at(0, default: none)
+  if end == none { return }
+  for (svg, x, y, side) in end.value.codes.at(here().page() - 1, default: ()) {
+    place(top + left, dx: x * 1pt, dy: y * 1pt, image(bytes(svg), width: side * 1pt))
+  }
+}
+
+#let paper(title, code, size, recipient, points, body, codes: ()) = {
   set text(font: ("Libertinus Serif", (name: "New Computer Modern Math", covers: regex("[\u{2000}-\u{2bff}\u{1d400}-\u{1d7ff}]"))))
   set text(points, lang: "en", hyphenate: false, ligatures: false)
   set par(leading: 0.6em, spacing: 0.95em)
-  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: footer)
+  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: footer, background: corner-codes)
   body
   {
     // The title is set in a scope of its own, so that a paper and its solutions have the same styles.
     set document(title: title)
     // The name and id are boxed, so that a name written from right to left does not swap places with the id.
-    [#metadata((recipient: recipient.map(box).join(" · "), code: code)) <owner>]
+    [#metadata((recipient: recipient.map(box).join(" · "), code: code, codes: codes)) <owner>]
   }
 }
 
-#let front(title, summary, fields, code) = {
+#let front(title, summary, code, how, fields) = {
   block(below: 0.8em, text(1.75em, weight: "bold", title))
   block(text(muted, summary))
   let value(body) = if body == "" { block(width: 100%, height: 1.5em, stroke: (bottom: 0.5pt)) } else { named(1.15em, body) }
-  block(above: 1.4em, below: 1.5em, grid(
+  block(above: 1.4em, below: 1.3em, grid(
     columns: if fields.len() == 2 { (2fr, 1fr, auto) } else { (1fr,) * fields.len() + (auto,) },
     column-gutter: 1.6em,
     row-gutter: 0.6em,
     ..fields.map(field => small(field.first())), small[Paper code],
     ..fields.map(field => value(field.last())), text(1.15em, code-of(code)),
   ))
+  if how != "" { par(small(how)) }
 }
 
 #let question(title, points, id, code) = block(
@@ -59,37 +69,22 @@
   },
 )
 
+#let continued(title, id, code) = block(sticky: true, below: 1.1em, width: 100%, stroke: (bottom: 0.4pt), inset: (bottom: 0.5em), text(
+  0.92em, muted, grid(columns: (1fr, auto), column-gutter: 1em, strong(title), [#id · code #code-of(code)]),
+))
+
 #let kept(body) = block(sticky: true, width: 100%, body)
-#let asked(body) = block(sticky: true, breakable: false, width: 100%, body)
+#let whole(body) = block(sticky: true, breakable: false, width: 100%, body)
+#let new-page = pagebreak(weak: true)
 
-// Each piece sticks to the next, so that they move to a new page as one. The room takes what the page has left.
-#let together(space, choices, answers) = {
-  let pieces = choices + if space > 0pt { (block(height: space),) } + answers
-  for (place, piece) in pieces.enumerate(start: 1) {
-    if place < pieces.len() { kept(piece) } else { piece }
-    if space > 0pt and place == choices.len() + 1 { v(2fr) }
-  }
-}
-
-// Sets a question that may not fit. The room to work shrinks first; only then is the question split.
-// For the first question, `opening` is the title and instructions, which should not be alone on their page.
-#let long-question(opening, heading, wording, space, reference, choices, answers) = context {
-  let full = page.height - 40mm
-  let height(..pieces) = measure(pieces.pos().join(), width: page.width - 40mm).height
-  let above = if height(opening) < full / 2 { opening }
-  let (ticks, boxes) = (choices, answers).map(group => group.map(answer => answer()))
-  let spare = full - height(above, heading, ..wording.map(kept), ..ticks, block(height: 0pt), ..boxes) - 2pt
-  heading
-  if spare >= 0pt {
-    wording.map(kept).join()
-    together(calc.min(space, spare), ticks, boxes)
-  } else {
-    wording.join()
-    for choice in choices { choice(reference: reference) }
-    block(height: space)
-    for answer in answers { answer(reference: reference) }
-  }
-}
+// A part's wording, with its label in the margin.
+#let worded(label, body) = block(sticky: true, above: 1.1em, width: 100%, inset: (bottom: 0.3em), if label == "" { body } else {
+  grid(columns: (2em, 1fr), strong(label), body)
+})
+// A part's boxes stand at the right, which leaves the left of their lines for working.
+#let answered(label, side, body) = block(
+  breakable: false, width: 100%, inset: (left: if label == "" { 0em } else { 2em }, y: 0.4em), spacing: 0.55em, align(side, body),
+)
 
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
 #let solution-heading = subheading(2, text(right-ink)[Solution])
@@ -126,57 +121,69 @@
   block(width: 100%, breakable: cells.len() > 12 * alignments.len(), align(center, if alignments.len() > 8 { fitted(body) } else { body }))
 }
 
-#let answer(prompt, body, reference: none) = block(breakable: false, above: 1.1em, width: 100%, {
-  block(below: 0.7em, if reference != none { strong(reference) + " " } + prompt)
+#let answer(prompt, body) = block(breakable: false, above: 1.1em, align(left, {
+  if prompt != none { block(below: 0.7em, prompt) }
   body
-})
+}))
 
-// A key's box is as wide as the key; an empty one is big enough to write in.
-#let field(key, width, height: 2.5em) = if key == none {
-  block(width: width, height: height, stroke: 0.6pt, radius: 2pt)
-} else {
-  block(stroke: 0.6pt + right-ink, fill: right-tint, radius: 2pt, inset: 0.7em, align(center, stack(block(width: 3.6em), key)))
+// `field-places` finds each box and circle by the marks at two of its corners, and its part by the last `part-mark`.
+#let part-mark(..names) = [#metadata(names.pos()) <field>]
+#let marked(cell, option) = {
+  place(top + left, [#metadata((cell, option)) <field>])
+  place(bottom + right, [#metadata(()) <field>])
 }
+#let field-places = context [#metadata((
+  pages: here().page(), width: page.width.pt(), height: page.height.pt(),
+  marks: query(<field>).map(mark => {
+    let at = mark.location().position()
+    (at.page, at.x.pt(), at.y.pt(), mark.value)
+  }),
+)) <places>]
 
-#let labelled(cell, width, ..size) = {
-  let (label, key) = cell
-  if label == "" { field(key, width, ..size) } else { stack(spacing: 0.4em, small(label), field(key, width, ..size)) }
-}
-
-#let row-boxes(cells) = par(leading: 0.8em, cells.map(cell => box(labelled(cell, if cells.len() == 1 { 11em } else { 6.4em }))).join(h(0.6em, weak: true) + sym.zws))
-#let wide-boxes(cells) = labelled(cells.first(), 100%, height: 3.6em)
-#let open-box(height) = field(none, 100%, height: height)
-
+#let box-width = 6.8em
+#let box-height = 3.1em
+#let box-gap = 1.1em
+#let frame = (stroke: 0.6pt, radius: 2pt)
+#let empty(cell, width: box-width, height: box-height) = block(width: width, height: height, ..frame, marked(cell, ""))
+#let key(body) = block(..frame, stroke: 0.6pt + right-ink, fill: right-tint, inset: 0.7em, align(center, stack(block(width: 3.6em), body)))
 // Keys in a grid fill their cells, so that they line up.
-#let grid-field(key, width) = if key == none { field(none, width) } else {
-  grid.cell(stroke: 0.6pt + right-ink, fill: right-tint, inset: (x: 1.2em, y: 0.7em), align: center + horizon, key)
-}
+#let grid-key(body) = grid.cell(stroke: 0.6pt + right-ink, fill: right-tint, inset: (x: 1.2em, y: 0.7em), align: center + horizon, body)
 
-#let matrix-boxes(rows, columns, keys) = grid(
-  columns: columns.len() + 1, gutter: 0.4em, align: center + horizon,
+#let tick(single, ..rest) = box(width: 1.1em, height: 1.1em, baseline: 0.22em, stroke: 0.6pt, radius: if single { 50% } else { 0pt }, ..rest)
+// One state's actions, as circles under their names.
+#let actions(cell, names) = block(height: box-height, inset: (x: 0.5em), ..frame, stroke: 0.4pt + luma(150), align(horizon, grid(
+  columns: names.len(), align: center, row-gutter: 0.45em, inset: (x: 0.3em),
+  ..names.map(((option, shown)) => text(0.85em, shown)), ..names.map(((option, shown)) => tick(true, marked(cell, option))),
+)))
+
+#let labelled(label, field) = if label == "" { field } else { stack(spacing: 0.55em, small(label), field) }
+#let row-boxes(columns, cells) = grid(columns: columns, column-gutter: box-gap, row-gutter: 0.7em, align: left + bottom, ..cells.map(cell => labelled(..cell)))
+#let row-keys(cells) = par(leading: 0.8em, cells.map(cell => box(labelled(..cell))).join(h(0.6em, weak: true) + sym.zws))
+
+#let matrix-boxes(rows, columns, fields, gap) = grid(
+  columns: columns.len() + 1, column-gutter: gap, row-gutter: (0.55em, gap), align: center + horizon,
   [], ..columns.map(small),
-  ..rows.zip(keys.chunks(columns.len())).map(((name, row)) => (pad(right: 0.3em, small(name)), ..row.map(key => grid-field(key, 6.4em)))).flatten(),
+  ..rows.zip(fields.chunks(columns.len())).map(((name, row)) => (small(name), ..row)).flatten(),
 )
 
-#let gap = grid.cell(fill: luma(225), inset: 0.6em, align: center + horizon, small[no answer])
-#let map-boxes(columns, cells) = grid(
-  columns: columns, column-gutter: 0.5em, row-gutter: (0.4em, 0.7em) * calc.quo(cells.len(), columns),
+#let no-answer = grid.cell(fill: luma(232), inset: 0.6em, align: center + horizon, small[no answer])
+#let map-boxes(columns, cells, gap) = grid(
+  columns: columns, column-gutter: gap, row-gutter: (0.55em, 0.7em) * calc.quo(cells.len(), columns), align: left,
   ..for row in cells.chunks(columns) {
     row.map(cell => if cell != none { small(cell.first()) })
-    row.map(cell => if cell == none { gap } else { grid-field(cell.last(), 5em) })
+    row.map(cell => if cell == none { no-answer } else { cell.last() })
   },
 )
 
+// In a key, `chosen` is true or false. On a student's paper it is none.
 #let options(single, options) = {
-  let tick(chosen) = box(
-    width: 0.9em, height: 0.9em, baseline: 0.12em, stroke: 0.6pt, radius: if single { 50% } else { 0pt }, fill: if chosen { right-ink },
-  )
-  if options.all(((name, body, chosen)) => body == none) {
-    par(leading: 0.9em, options.map(((name, body, chosen)) => box(tick(chosen) + h(0.5em) + name)).join(h(1.8em, weak: true) + sym.zws))
+  let mark(name, chosen) = if chosen == none { tick(single, marked(0, name)) } else { tick(single, fill: if chosen { right-ink }) }
+  if options.all(((name, body, chosen)) => body == none or name == "") {
+    par(leading: 1.1em, options.map(((name, body, chosen)) => box(mark(name, chosen) + h(0.6em) + name + body)).join(h(1.8em, weak: true) + sym.zws))
   } else {
     grid(
-      columns: (auto, 1fr), column-gutter: 0.7em, row-gutter: 0.8em,
-      ..options.map(((name, body, chosen)) => (tick(chosen) + h(0.6em) + strong(name), box(height: 0.78em) + body)).flatten(),
+      columns: (auto, 1fr), column-gutter: 0.7em, row-gutter: 0.75em,
+      ..options.map(((name, body, chosen)) => (mark(name, chosen) + h(0.6em) + strong(name), box(height: 0.88em) + body)).flatten(),
     )
   }
 }

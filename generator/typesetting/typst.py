@@ -1,15 +1,15 @@
 """A handout as Typst source, for the functions in paper.typ. Users' text is written only as strings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from ...templates.pictures.figure import Figure, Image
-from ..document.handout import USUAL_FONT_SIZE, Handout, Section
 from ..document.text import with_address
 from ..document.tree import (
     AnswerSpace,
+    Asked,
     Block,
     Blocks,
     Box,
@@ -31,18 +31,25 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.typst import string, to_typst
+from ..pages.handout import EXTRA_ROOM, Handout, Section
+from ..pages.planning import Placed
+from ..pages.sizes import USUAL_FONT_SIZE, action_names
 from .breaks import stays_with_next
 from .images import saved
-from .sizes import grid_may_pass_a_line, is_short, share_of_a_line, spare_centimetres
 from .typst_math import typst_math
 
 _IMPORT = 'import "/paper.typ": *;'
+_NO_CODES = "codes:()"
 _LONGEST_UNBROKEN = 0.8
 """Math in a paragraph may break only if it is wider than this share of a line."""
 
 
 def _array(items: Iterable[str]) -> str:
     return f"({''.join(f'{item},' for item in items)})"
+
+
+def _strings(*texts: str) -> str:
+    return ",".join(map(string, texts))
 
 
 def _content(pieces: Iterable[str]) -> str:
@@ -58,8 +65,19 @@ def _evaluated(code: str) -> str:
     return f"eval({string(_IMPORT + code)})"
 
 
+def with_corner_codes(source: str, pages: Iterable[Iterable[tuple[str, float, float, float]]]) -> str:
+    """Add each page's codes to a paper's source. A code is an SVG picture, with its left, top and side."""
+    codes = _array(_array(f"({string(svg)},{x},{y},{side})" for svg, x, y, side in page) for page in pages)
+    return source.replace(_NO_CODES, f"codes:{codes}", 1)
+
+
+def _stretch(centimetres: float) -> str:
+    """Return blank space that shares what the page has left, so that it never runs on to another page."""
+    return f"v({centimetres:.2f}fr)"
+
+
 def _heading(section: Section) -> str:
-    return f"question({','.join(map(string, (section.heading, section.points, section.id, section.code)))})"
+    return f"question({_strings(section.heading, section.points, section.id, section.code)})"
 
 
 @dataclass
@@ -72,53 +90,66 @@ class TypstWriter:
         handout = self.handout
         fields = _array(_array(map(string, field)) for field in handout.fields)
         who = _array(map(string, filter(None, (handout.name, handout.id, handout.label))))
-        front = f"front({string(handout.title)},{string(handout.subtitle)},{fields},{string(handout.code)})"
-        instructions = self._blocks(handout.instructions)
-        opening = instructions if handout.cover else _content([front, instructions])
-        size = "a4" if handout.paper_size == "a4" else "us-letter"
-        paper = (
-            f'paper.with({string(handout.title)},{who},{string(handout.code)},"{size}",{handout.font_size}pt)'
+        front = _strings(handout.title, handout.subtitle, handout.code, handout.how_to_answer)
+        size = "a4" if handout.size.paper == "a4" else "us-letter"
+        paper = f"paper.with({_strings(handout.title, handout.code, size)},{who},{handout.size.font_size}pt)"
+        cover = f";{self._blocks(handout.cover)};pagebreak()" if handout.cover else ""
+        pieces = [f"front({front},{fields}){cover}", self._blocks(handout.instructions)]
+        for section in handout.sections:
+            pieces += self._solved(section) if handout.is_solutions else self._question(section)
+        pieces += [f"new-page;subheading(1,{string(EXTRA_ROOM)})"] * handout.extra_pages
+        pieces += [] if handout.is_solutions else ["field-places"]
+        return "\n#".join(
+            [
+                f"#let settings=({_NO_CODES})",
+                f"show:{_evaluated(paper)}.with(..settings)",
+                *map(_evaluated, pieces),
+            ]
         )
-        pieces = [
-            f"{front};{self._blocks(handout.cover)};pagebreak();{opening}" if handout.cover else opening
-        ]
-        for place, section in enumerate(handout.sections):
-            if handout.is_solutions:
-                pieces += self._solved(section)
-            else:
-                pieces += self._question(section, None if place else opening)
-        pieces.append("none" if handout.is_solutions else "v(1fr)")
-        return "\n#".join([f"#show:{_evaluated(paper)}", *map(_evaluated, pieces)])
 
     def _solved(self, section: Section) -> tuple[str, str]:
-        wording = self._as_one_block(section.wording) or self._blocks(section.wording)
+        size = self.handout.size
+        is_short = size.height_of(section.wording) < size.height / 2
+        wording = (
+            f"whole({_content(map(self._block, section.wording))})"
+            if is_short
+            else self._blocks(section.wording)
+        )
         solution = f"solution-heading;{self._blocks(section.solution)}" if section.solution else "none"
         return f"{_heading(section)};{wording}", solution
 
-    def _question(self, section: Section, opening: str | None) -> tuple[str, str]:
-        """Return a question's code in two pieces. Only the first question has an `opening` above it."""
-        whole, room = self._as_one_block(section.wording), f"{section.space:g}cm"
-        choices = [self._answer(choice) for choice in section.choices]
-        answers = [self._answer(answer, section.box_height) for answer in section.answers]
-        instructions = self.handout.instructions if opening else None
-        if spare_centimetres(section, self.handout.font_size, instructions) < section.space:
-            boxes = ",".join(_array(f"answer.with({a})" for a in group) for group in (choices, answers))
-            wording = [whole] if whole else self._pieces(section.wording)
-            start = f"{opening or 'none'},{_heading(section)},{_array(wording)}"
-            return "none", f"long-question({start},{room},{string(section.reference)},{boxes})"
-        boxes = ",".join(_array(f"answer({a})" for a in group) for group in (choices, answers))
-        stuck = whole or ";".join(f"kept({self._block(block)})" for block in section.wording)
-        return f"{_heading(section)};{stuck}", f"together({room},{boxes})"
+    def _question(self, section: Section) -> Iterator[str]:
+        for placed in section.placed:
+            if placed.starts_page:
+                yield "new-page"
+            if placed.asked is None:
+                yield _heading(section)
+            elif placed.starts_page:
+                yield f"continued({_strings(section.continued, section.id, section.code)})"
+            if placed.wording:
+                yield self._blocks(placed.wording)
+            if placed.asked:
+                yield from self._part(section.id, placed.asked, placed)
+            if placed.blank_after:
+                yield _stretch(placed.blank_after)
 
-    def _as_one_block(self, wording: Blocks) -> str | None:
-        """Return short wording as one block that no page break splits, or None for long wording."""
-        short = is_short(wording, self.handout.font_size)
-        return f"asked({_content(map(self._block, wording))})" if short else None
+    def _part(self, question: str, asked: Asked, placed: Placed) -> Iterator[str]:
+        answer = asked.answer
+        if asked.sentences:
+            yield f"worded({string(asked.label)},{self._blocks(asked.with_points)})"
+        side = "left" if isinstance(answer, Options) or answer.layout in ("wide", "open") else "right"
+        marked = (
+            f"part-mark({_strings(question, answer.part.name)})+{self._answer(answer, placed.box_height)}"
+        )
+        boxes = f"answered({string(asked.label)},{side},{marked})"
+        # Options are read before the work is done, and boxes are filled after it.
+        yield from (
+            (boxes, _stretch(placed.room)) if isinstance(answer, Options) else (_stretch(placed.room), boxes)
+        )
 
     def _answer(self, node: AnswerSpace, box_height: float = 0) -> str:
-        """Return the arguments for `answer` in paper.typ."""
         body = self._boxes(node, box_height) if isinstance(node, Boxes) else self._options(node)
-        return f"{self._inlines(node.prompt)},{body}"
+        return f"answer({self._inlines(node.prompt) if node.prompt else 'none'},{body})"
 
     def _blocks(self, blocks: Blocks) -> str:
         return _content(self._pieces(blocks))
@@ -133,15 +164,15 @@ class TypstWriter:
                 return f"par({self._inlines(node.content)})"
             case Math():
                 equation = typst_math(node.mathml)
-                return (
-                    f"fitted({equation})" if share_of_a_line(node, self.handout.font_size) > 1 else equation
-                )
+                return f"fitted({equation})" if self.handout.size.share_of_a_line(node) > 1 else equation
+            case Asked():
+                return self._blocks([*node.headed, node.answer])
             case Boxes() | Options():
-                return f"answer({self._answer(node)})"
+                return self._answer(node)
             case Tabular():
                 return self._table(node)
             case Figure():
-                size = f"{node.width:g}pt,{node.height:g}pt,{self.handout.font_size / USUAL_FONT_SIZE:g}"
+                size = f"{node.width:g}pt,{node.height:g}pt,{self.handout.size.font_size / USUAL_FONT_SIZE:g}"
                 return f"drawing({to_typst(node)},{size},{string(node.alt)})"
             case Image():
                 return f"picture(image({string('/' + saved(node, self.root))},alt:{string(node.alt)}))"
@@ -170,9 +201,7 @@ class TypstWriter:
                 return string(node)
             case Math():
                 math = typst_math(node.mathml)
-                whole = (
-                    "<mo" in node.mathml and share_of_a_line(node, self.handout.font_size) < _LONGEST_UNBROKEN
-                )
+                whole = "<mo" in node.mathml and self.handout.size.share_of_a_line(node) < _LONGEST_UNBROKEN
                 return f"box({math})" if whole else math
             case Styled():
                 return f"{'emph' if node.style == 'em' else 'strong'}({self._inlines(node.content)})"
@@ -188,27 +217,42 @@ class TypstWriter:
         cells = _array(self._inlines(cell) for row in node.rows for cell in row)
         return f"data({_array(node.alignments)},{header},{cells})"
 
-    def _key(self, box: Box) -> str:
-        return "none" if box.key is None else self._inlines(box.key)
+    def _field(self, node: Boxes, box: Box, height: float) -> str:
+        if box.key is not None:
+            return f"{'grid-key' if node.layout in ('matrix', 'map') else 'key'}({self._inlines(box.key)})"
+        if node.part.holds == "action":
+            names = zip(node.part.options, action_names(node.part), strict=True)
+            return f"actions({box.position},{_array(_array(map(string, pair)) for pair in names)})"
+        sizes = {"wide": ",width:100%,height:4em", "open": f",width:100%,height:{height:.2f}cm"}
+        usual = ",width:11em" if len(node.part.labels) == 1 else ""
+        return f"empty({box.position}{sizes.get(node.layout, usual)})"
 
     def _boxes(self, node: Boxes, height: float) -> str:
+        size, gap = self.handout.size, "0.4em" if self.handout.is_solutions else "box-gap"
         boxes = [box for row in node.rows for box in row]
-        if node.layout == "open":
-            return f"open-box({height:g}cm)"
-        cells = _array(f"({string(box.label)},{self._key(box)})" if box else "none" for box in boxes)
-        if node.layout == "matrix":
-            names = f"{_array(map(string, node.part.rows))},{_array(map(string, node.part.columns))}"
-            grid = f"matrix-boxes({names},{_array(self._key(box) for box in boxes if box)})"
-        elif node.layout == "map":
-            grid = f"map-boxes({len(node.rows[0])},{cells})"
-        else:
-            return f"{node.layout}-boxes({cells})"
-        return f"fitted({grid})" if grid_may_pass_a_line(node, self.handout.font_size) else grid
+        fields = [box and self._field(node, box, height) for box in boxes]
+        cells = [
+            f"({string(box.label)},{field})" if box else "none"
+            for box, field in zip(boxes, fields, strict=True)
+        ]
+        match node.layout:
+            case "wide" | "open":
+                return f"labelled{cells[0]}"
+            case "row" if self.handout.is_solutions:
+                return f"row-keys({_array(cells)})"
+            case "row":
+                grid = f"row-boxes({size.boxes_per_row(node)},{_array(cells)})"
+            case "matrix":
+                names = f"{_array(map(string, node.part.rows))},{_array(map(string, node.part.columns))}"
+                grid = f"matrix-boxes({names},{_array(filter(None, fields))},{gap})"
+            case "map":
+                grid = f"map-boxes({len(node.rows[0])},{_array(cells)},{gap})"
+        return f"fitted({grid})" if size.may_pass_a_line(node) else grid
 
     def _options(self, node: Options) -> str:
         options = _array(
             f"({string(option.name)},{self._inlines(option.text) if option.text else 'none'},"
-            f"{str(option.chosen).lower()})"
+            f"{str(option.chosen).lower() if self.handout.is_solutions else 'none'})"
             for option in node.options
         )
         return f"options({str(node.part.single).lower()},{options})"

@@ -15,7 +15,7 @@ from ...templates.framework.rounding import unit
 from ...templates.marking.variant import Variant
 from ...templates.pictures.figure import Figure, Image
 from ..document.questions import question_blocks
-from ..document.tree import Boxes, Math, Options
+from ..document.tree import Asked, Boxes, Math, Options
 from ..exam.settings import Question
 from ..variants.dealing import solved
 from .nearby_draws import Entry, entries_of, is_list
@@ -62,6 +62,8 @@ def _visible(node: object) -> object:
             return repr(node.shapes)
         case Image():
             return node.data
+        case Asked():  # the points are left out: they tell a student nothing of the key
+            return _visible([node.sentences, node.answer])
         case Boxes():
             return _visible(node.prompt), node.part.labels
         case Options():

@@ -15,6 +15,8 @@ class Conventions:
     """The subscript for the number of steps to go."""
     first_reward: Literal["r0", "R1"] = "r0"
     """The name of the first, undiscounted reward."""
+    formulas: bool = True
+    """Whether a question prints the rule that it tests, such as the Q-learning update."""
 
     reward_timing: Literal["leaving", "entering"] = "entering"
     """Whether a grid cell pays when the agent acts from it or when the agent arrives."""
@@ -32,7 +34,7 @@ class Conventions:
     """What multiplies step t's gradient: G_t, G_0 or γ^t G_t."""
 
 
-NOTATION = ("discount_symbol", "log_order", "horizon_symbol", "first_reward")
+NOTATION = ("discount_symbol", "log_order", "horizon_symbol", "first_reward", "formulas")
 """The conventions that change no number, and so may change after an exam is issued."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple, assert_never
 
@@ -87,7 +88,7 @@ class Part:
     terms: EquationTerms | None = None
     rubric: tuple[RubricItem, ...] = ()
     letter: str = ""
-    """The letter under which the question's own wording asks for the part, if it does."""
+    """The part's letter, if it is not that of its position."""
     explanation: str = ""
     """Markdown that the solution adds for this part."""
 
@@ -321,9 +322,13 @@ class Part:
                 assert_never(self.kind)
 
 
-def letters_of(parts: Iterable[Part]) -> list[str]:
-    """Return the letter by which students are told of each part."""
-    return [part.letter or letter for part, letter in zip(parts, ascii_lowercase, strict=False)]
+def labels_of(parts: Collection[Part]) -> dict[str, str]:
+    """Return part name → its label, such as "(a)", in every format. An only part has an empty label."""
+    letters = (letter * times for times in count(1) for letter in ascii_lowercase)
+    return {
+        part.name: f"({part.letter or letter})" if len(parts) > 1 else ""
+        for part, letter in zip(parts, letters, strict=False)
+    }
 
 
 def by_place(given: Given) -> dict[Place, Cell]:

@@ -14,6 +14,7 @@ from ..framework.parts import Answers, CellsByPart, Given, Place, exactly
 from ..framework.problem import Mistake, Problem
 from ..framework.rounding import honest_carries, round_up, rounded, unit
 from ..framework.typed_values import plain
+from .part_points import in_proportion, in_round_amounts
 from .working import Working
 
 ZERO = Fraction(0)
@@ -31,6 +32,11 @@ class MarkingOptions:
     follow_through: bool = True
     mistake_credit: Mapping[str, Fraction] = field(default_factory=dict[str, Fraction])
     weights: Mapping[str, Fraction] = field(default_factory=dict[str, Fraction])
+    points: Fraction | None = None
+    """The question's points. None outside an exam."""
+    points_at_issue: Fraction | None = None
+    """The points that were first split among the parts in round amounts. A later total keeps that split as
+    nearly as it can. None leaves the split exact, as it was for locks before format 4."""
 
 
 class Variant:
@@ -165,12 +171,19 @@ class Variant:
     @cached_property
     def shares(self) -> dict[str, Fraction]:
         """Each part's share of the question's points."""
+        marking, written = self.marking, self.problem.written_in_file
         weights = {
-            name: self.marking.weights.get(name, part.weight or len(part.labels))
+            name: Fraction(marking.weights.get(name, part.weight or len(part.labels)))
             for name, part in self.parts.items()
         }
-        total = sum(weights.values())
-        return {name: Fraction(weight, total) for name, weight in weights.items()}
+        if marking.points and marking.points_at_issue is not None and not marking.weights:
+            weights = in_proportion(weights, marking.points)
+            stated = written.points if written else {}
+            if free := {name: points for name, points in weights.items() if points != stated.get(name)}:
+                total = sum(free.values(), ZERO)
+                as_issued = in_round_amounts(free, total * marking.points_at_issue / marking.points or total)
+                weights |= in_round_amounts(as_issued, total)
+        return in_proportion(weights, Fraction(1))
 
     @cached_property
     def keyed_share(self) -> Fraction:

@@ -5,14 +5,14 @@ Markdown has been parsed, so that a value is never read as markup.
 """
 
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import (
     BytecodeCache,
@@ -31,8 +31,9 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from .... import templates
-from ....templates.framework.errors import InputError
+from ....templates.framework.errors import InputError, unknown
 from ....templates.framework.markup import Filled, Tex
+from ....templates.framework.parts import labels_of
 from ....templates.framework.rounding import rounded
 from ....templates.framework.user_files import read_text
 from ....templates.marking.variant import Variant
@@ -40,32 +41,52 @@ from ....templates.scenarios.scenario import Scenario
 from ..numbers import Numeral, Related, equals, numeral, with_rounding
 from ..tree import Block
 from .filling import Value, fill, prepared
-from .parsing import HOLE, hole, without_holes
+from .parsing import HOLE, PART_EDGE, hole, without_holes
 
 _TEMPLATES = Path(templates.__file__).parent
 _OWN_WORDING = "<template>"
 """Jinja's file name for wording that is given as a string."""
 
 
+class Passage(NamedTuple):
+    """A stretch of wording: that of one `part`, or, if `part` is empty, that of the question as a whole."""
+
+    blocks: list[Block]
+    part: str = ""
+    keeps_caption: bool = False
+
+
 @dataclass
 class _Rendering:
-    decimals: int
+    variant: Variant
     values: list[Value]
+    parts: list[tuple[str, bool]]
+    """The arguments of each call of `for_part`."""
+
+    @property
+    def decimals(self) -> int:
+        return self.variant.decimals
 
 
 _RENDERING: ContextVar[_Rendering] = ContextVar("rendering")
 
 
-def render(variant: Variant, file: str, names: Mapping[str, Any], wording: str | None = None) -> list[Block]:
+def render(
+    variant: Variant, file: str, names: Mapping[str, Any], wording: str | None = None
+) -> list[Passage]:
     """Render the problem's `file`, or `wording` if given, with `names` and the problem's attributes."""
     problem = variant.problem
-    rendering = _Rendering(variant.decimals, [])
-    gamma = Tex("\\" + problem.conventions.discount_symbol)
+    rendering = _Rendering(variant, [], [])
+    known = {"gamma": Tex("\\" + problem.conventions.discount_symbol), "decimals": variant.decimals}
     token = _RENDERING.set(rendering)
     try:
         template = _template(type(problem), problem.folder, file, wording)
-        text = template.render(names, _problem=problem, gamma=gamma, decimals=variant.decimals)
-        return fill(text, rendering.values)
+        opening, *rest = template.render(names, _problem=problem, **known).split(PART_EDGE)
+        passages = [Passage(fill(opening, rendering.values))]
+        for call, own, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            passages.append(Passage(fill(own, rendering.values), *rendering.parts[int(call)]))
+            passages.append(Passage(fill(following, rendering.values)))
+        return passages
     except Exception as error:
         if isinstance(error, InputError) and isinstance(problem, Scenario):
             raise  # the fault is in the instructor's file, and the message names its place there
@@ -147,7 +168,27 @@ def _environment(_owner: type, folder: Path, kind: type[Environment]) -> Environ
     environment.context_class = _ProblemContext
     filters: dict[str, Any] = {"approx": _approx, "equals": _equals, "rounded": _rounded, "join": _join}
     environment.filters.update(filters)
+    functions: dict[str, Any] = {"for_part": _for_part, "part_label": _part_label}
+    environment.globals.update(functions)
     return environment
+
+
+def _for_part(name: str, caller: Callable[[], str], caption: bool = False) -> str:
+    """Mark the wording of one part, as in `<% call for_part("q") %>`. A dropped part prints nothing."""
+    rendering = _RENDERING.get()
+    if not rendering.variant.problem.asks_for(name):
+        return ""
+    if name not in rendering.variant.parts:
+        raise unknown("part", name, rendering.variant.parts)
+    if PART_EDGE in (wording := caller()):
+        raise InputError("one for_part cannot stand inside another")
+    rendering.parts.append((name, caption))
+    return Markup(PART_EDGE.join(["", str(len(rendering.parts) - 1), wording, ""]))
+
+
+def _part_label(name: str) -> str:
+    """Return a part's label, such as "(a)". It is empty if the part is the only one, or is not asked for."""
+    return labels_of(_RENDERING.get().variant.parts.values()).get(name, "")
 
 
 # The functions below take the context so that Jinja calls them for each variant, even on a constant.

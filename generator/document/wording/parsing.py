@@ -24,12 +24,14 @@ _MAX_NESTING = 20
 
 # Unicode sets these code points aside for a program's own use.
 _HOLE_START, _MATH_START, _END = "\ufdd0", "\ufdd1", "\ufdd2"
+PART_EDGE = "\ufdd3"
+"""Stands where one part's own wording starts or ends."""
 _NUMBER = "n"
 """The mark of a hole that holds a number. A $ before such a hole is money, like a $ before a digit."""
 HOLE = re.compile(f"{_HOLE_START}{_NUMBER}?(\\d+){_END}")
 HOLE_OR_MATH = re.compile(f"{HOLE.pattern}|{_MATH_START}(\\d+){_END}")
 """Matches a hole, with the value's number in group 1, or math, with the formula's number in group 2."""
-_RESERVED = str.maketrans("", "", _HOLE_START + _MATH_START + _END)
+_RESERVED = str.maketrans("", "", _HOLE_START + _MATH_START + _END + PART_EDGE)
 _CODE_OR_MATH = re.compile(
     r"^[ ]*(?P<fence>```+|~~~+)[^`\n]*\n.*?^[ ]*(?P=fence)"
     r"|(?P<ticks>`+)(?:[^`\n]|\n(?!\s*\n))+?(?P=ticks)"

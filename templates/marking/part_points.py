@@ -1,0 +1,43 @@
+"""Splitting a question's points among its parts, in amounts that a teacher would print.
+
+Seven points over parts of 2, 4 and 3 cells are 1.5, 3 and 2.5, not 1.5556, 3.1111 and 2.3333.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+_STEPS = tuple(Fraction(1, count) for count in (2, 4, 10, 20, 100))
+"""The amounts that a part's points may be a multiple of, coarsest first."""
+_LARGEST_MOVE = Fraction(1, 5)
+"""A step is too coarse if it moves a part's points by more than this share of the total."""
+
+
+def in_proportion(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:
+    whole = sum(weights.values())
+    return {name: total * weight / whole for name, weight in weights.items()}
+
+
+def in_round_amounts(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:
+    """Split `total` in the coarsest step that suits it. Every part gets something."""
+    exact = in_proportion(weights, total)
+    for step in _STEPS:
+        if total % step == 0 and total >= step * len(exact):
+            points = _by_largest_remainder(exact, step)
+            if all(abs(points[name] - exact[name]) <= _LARGEST_MOVE * total for name in exact):
+                return points
+    return exact
+
+
+def _by_largest_remainder(exact: Mapping[str, Fraction], step: Fraction) -> dict[str, Fraction]:
+    """Of parts with equal claims, the later is favoured, since later parts tend to be harder."""
+    points = {name: max(share // step, 1) * step for name, share in exact.items()}
+
+    def shortfall(name: str) -> Fraction:
+        return exact[name] - points[name]
+
+    while left := sum(exact.values()) - sum(points.values()):
+        if left > 0:
+            points[max(reversed(points), key=shortfall)] += step
+        else:
+            points[min((name for name in points if points[name] > step), key=shortfall)] -= step
+    return points
