@@ -15,9 +15,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from ...solvers.carry import Carry, exact
 from .courses import Conventions
-from .errors import located, unknown
+from .errors import located
 from .parts import Answers, Given, Part
 from .rng import Rng
+from .textbook_names import unknown_parameter
 from .typed_values import Reader, hints, plain, reader
 
 T = TypeVar("T")
@@ -203,7 +204,7 @@ class Problem:
     @classmethod
     def parameter(cls, name: str) -> Parameter[Any]:
         if name not in cls.parameters:
-            raise unknown(f"{cls.name} parameter", name, cls.parameters)
+            raise unknown_parameter(f"{cls.name} parameter", name, cls.parameters)
         return cls.parameters[name]
 
     @classmethod

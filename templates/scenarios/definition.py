@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from ..asks.catalog import ASKS, AskKind
 from ..asks.explain import read_rubric
 from ..framework.errors import InputError, located, unknown
+from ..framework.textbook_names import unknown_parameter
 from ..framework.typed_values import Between, parse
 from ..worlds import with_variables
 from ..worlds.expressions import names_in
@@ -20,6 +21,7 @@ from ..worlds.variables import Variables, is_drawn
 from ..worlds.with_variables import WorldWithVariables
 from .logs import is_sampled
 from .misplaced_keys import TOML_RULE, check_no_key_is_a_variable
+from .unknown_variables import unknown_variable
 
 MAX_PARTS = 20
 MAX_CHARACTERS = 200_000
@@ -78,7 +80,7 @@ class Definition:
             if key == "policy":
                 raise InputError("policy: give it in each part that uses it")
             if key not in KEYS:
-                raise unknown("key", key, KEYS)
+                raise unknown_parameter("key", key, KEYS)
         check_no_key_is_a_variable(data, KEYS)
         _check_not_drawn(data)
         self.data = data
@@ -129,7 +131,7 @@ class Definition:
                         f"{key!r} is a key of the question. {TOML_RULE}, so move it above the parts"
                     )
                 if key not in valid:
-                    raise unknown(f"key for the ask {kind}", key, valid)
+                    raise unknown_parameter(f"key for the ask {kind}", key, valid)
             _check_not_drawn(data)
             _read(data, "show_changes", bool, True)
             if ask.type.NEEDS_TEXT and "text" not in data:
@@ -188,7 +190,8 @@ class Definition:
             _check_known("", variables_in(self.story), [*variables, "discount", "gamma"])
         for part in self.parts:
             with located(f"part {part.name}"):
-                _check_known("set", part.changed_values, variables)
+                for name in sorted(part.changed_values.keys() - variables.keys()):
+                    raise InputError(f"set: {unknown_variable(name, variables, self.data)}")
                 named = {other.name for other in self.parts if "name" in other.data} & variables.keys()
                 for name in sorted(named & {*re.findall(r"\w+", str(part.data.get("answer", "")))}):
                     raise InputError(f"answer: {name} is both a variable and a part, so rename one of them")

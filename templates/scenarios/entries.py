@@ -17,6 +17,7 @@ from .checking import check_scenario
 from .definition import KEYS, Definition, definition_of
 from .misplaced_keys import check_no_key_is_a_variable
 from .scenario import Scenario, scenario_template
+from .unknown_variables import unknown_variable
 
 
 def own_keys(template: type[Problem]) -> Sequence[str]:
@@ -43,7 +44,7 @@ def template_of_entry(
     in_file = json.loads(template.file_text())  # empty, unless the scenario has a file of its own
     data = in_file | {key: entry[key] for key in KEYS if key in entry}
     data["parts"] = [*in_file.get("parts", ()), *parts]
-    if variables := _variables(in_file.get("variables", {}), entry):
+    if variables := _variables(in_file.get("variables", {}), entry, data):
         data["variables"] = variables
     check_no_key_is_a_variable(data, [*KEYS, *other_keys])
     if drop and data["parts"]:
@@ -56,14 +57,16 @@ def template_of_entry(
     return made
 
 
-def _variables(in_file: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+def _variables(
+    in_file: Mapping[str, Any], entry: Mapping[str, Any], scenario: Mapping[str, Any]
+) -> dict[str, Any]:
     """Return the file's variables and the entry's, with the values that `set` and `choose` give them."""
     with located("variables"):
         variables = {**in_file, **parse(dict[str, Any], entry.get("variables", {}))}
     with located("set"):
-        pinned = _of_known(parse(dict[str, Any], entry.get("set", {})), variables)
+        pinned = _of_known(parse(dict[str, Any], entry.get("set", {})), variables, scenario)
     with located("choose"):
-        narrowed = _of_known(parse(dict[str, tuple[Any, ...]], entry.get("choose", {})), variables)
+        narrowed = _of_known(parse(dict[str, tuple[Any, ...]], entry.get("choose", {})), variables, scenario)
     for name in sorted(pinned.keys() & narrowed.keys()):
         raise InputError(f"{name} is under both set and choose; keep one")
     return (
@@ -73,10 +76,12 @@ def _variables(in_file: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str
     )
 
 
-def _of_known(table: Mapping[str, Any], variables: Collection[str]) -> Mapping[str, Any]:
+def _of_known(
+    table: Mapping[str, Any], variables: Collection[str], scenario: Mapping[str, Any]
+) -> Mapping[str, Any]:
     for name in table:
         if name not in variables:
-            raise unknown("variable", name, variables)
+            raise unknown_variable(name, variables, scenario)
     return table
 
 

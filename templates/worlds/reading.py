@@ -17,6 +17,7 @@ from ...solvers.mdp import MDP, Policy
 from ..framework.courses import Conventions
 from ..framework.errors import InputError, located, unknown
 from ..framework.refusals import blaming
+from ..framework.textbook_names import unknown_parameter
 from ..framework.typed_values import Share, hints, parse, reader
 from .grid_text import read_layout
 from .world import ANY, ActionProbabilities, ExtraReward, World
@@ -172,7 +173,7 @@ def _check_keys(settings: Mapping[str, object]) -> None:
             raise InputError("terminal: in a grid, write a terminal cell in brackets, such as [+1]")
         if key in hints(_GridSettings):
             raise InputError(f"{key!r} is a rule for a grid, but there is no 'grid'")
-        raise unknown("key", key, valid)
+        raise unknown_parameter("key", key, valid)
 
 
 def _listed_world(settings: _ListSettings, max_states: int, read_name: _NameReader) -> World:
