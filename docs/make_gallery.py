@@ -62,7 +62,9 @@ def section(template: dict[str, Any]) -> Iterator[str]:
     yield heading(template)
     yield "| Parameter | Meaning | Unless set |\n| --- | --- | --- |"
     for parameter in template["parameters"]:
-        cells = (f"`{parameter['name']}`", parameter["doc"], parameter["default"].removeprefix("default: "))
+        words = ", ".join(f"`{word}`" for word in parameter["words"])
+        meaning = parameter["doc"] + (words and f" Words: {words}.")
+        cells = (f"`{parameter['name']}`", meaning, parameter["default"].removeprefix("default: "))
         yield f"| {' | '.join(cell.replace('|', '&#124;') for cell in cells)} |"
     problem = find_template(template["name"])
     if not problem.is_own_content():

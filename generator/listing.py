@@ -1,6 +1,7 @@
 """What templates there are, as plain data."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from ..templates.catalog import find_template, template_names
 from ..templates.framework.courses import find_course
 from ..templates.framework.from_file import FROM_FILE
 from ..templates.framework.problem import Parameter, Problem
-from ..templates.framework.typed_values import plain
+from ..templates.framework.typed_values import plain, words_of
 from ..templates.scenarios.definition import definition_of
 from ..templates.scenarios.scenario import Scenario
 from ..templates.worlds.variables import is_drawn, is_range
@@ -35,7 +36,12 @@ def describe_templates(
 
 def _python_template(template: type[Problem]) -> dict[str, Any]:
     parameters = [
-        {"name": name, "doc": parameter.doc, "default": _default(parameter)}
+        {
+            "name": name,
+            "doc": parameter.doc,
+            "words": words_of(parameter.kind),
+            "default": _default(parameter),
+        }
         for name, parameter in template.parameters.items()
     ]
     return {"wording": str(template.folder / "question.md"), "parameters": parameters, "parts": []}
@@ -49,7 +55,7 @@ def _scenario(template: type[Scenario]) -> dict[str, Any]:
     return {
         "wording": str(template.written_in_file.source),
         "parameters": [
-            {"name": name, "doc": definition.meanings.get(name, ""), "default": _values(data)}
+            {"name": name, "doc": definition.meanings.get(name, ""), "words": [], "default": _values(data)}
             for name, data in definition.variables.table.items()
         ],
         "parts": [
@@ -59,18 +65,25 @@ def _scenario(template: type[Scenario]) -> dict[str, Any]:
     }
 
 
-def _values(variable: object) -> str:
+def _values(variable: Any) -> str:
     if not is_drawn(variable):
         return f"default: {variable}"
-    return f"drawn from {variable if is_range(variable) else _text(variable)[1:-1]}"
+    return f"drawn from {variable if is_range(variable) else _listed(variable)}"
+
+
+def _listed(values: Sequence[object]) -> str:
+    return ", ".join(map(_text, values))
 
 
 def _text(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).replace('"', "")
+    """Write a value as `--set` takes it."""
+    if isinstance(value, str) and "\n" not in value:
+        return value
+    return re.sub(r'"(-?\d+(?:\.\d+)?)"', r"\1", json.dumps(value, ensure_ascii=False))
 
 
 def _default(parameter: Parameter[Any]) -> str:
-    shown = [_text(plain(value)) for value in parameter.options]
-    if len(shown) == 1:
-        return f"default: {shown[0]}" if shown[0] not in ("", "null", "[]", "{}") else "default: none"
-    return f"drawn from {', '.join(shown)}" if shown else "drawn"
+    shown = _listed(plain(parameter.options))
+    if parameter.is_option:
+        return "optional" if shown in ("", "null", "[]", "{}") else f"default: {shown}"
+    return f"drawn from {shown}" if shown else "drawn"

@@ -85,6 +85,13 @@ def _reader_of_class(kind: Any) -> Reader:
     raise TypeError(f"{kind} cannot be read from a file")
 
 
+def words_of(kind: Any) -> list[str]:
+    """Return the words that a type accepts, whether alone or as the entries of a list."""
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    return list(dict.fromkeys(word for inner in get_args(kind) for word in words_of(inner)))
+
+
 def plain(value: Any) -> Any:
     """Return `value` as JSON data, with every number an exact string."""
     if value is None or isinstance(value, (str, bool)):

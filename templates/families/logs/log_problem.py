@@ -20,7 +20,7 @@ _USUAL_ACTIONS = (("left", "right"), ("stay", "move"), ("up", "down", "left", "r
 
 class LogProblem(UpdateProblem):
     length: Annotated[int, Between(2, 12)] = option(6, "The number of rows in a drawn log.")
-    start: Literal["zero", "given"] = option("zero", "Whether Q starts at 0 or from a drawn table.")
+    start: Literal["zero", "given"] = option("zero", "zero: Q starts at 0. given: from a drawn table.")
     episodic: bool = option(False, "Whether a drawn log has a step that ends an episode.")
 
     @drawn

@@ -50,7 +50,9 @@ class _GreedyInOwnTable(GreedyActions):
 
 class TableProblem(LogProblem):
     ask: Literal["updates", "table", "updates-and-table"] = option(
-        "updates", "What to ask for: each updated entry, the final table with its greedy policy, or both."
+        "updates",
+        "updates: ask for each updated entry. table: for the final table and its greedy policy. "
+        "updates-and-table: for all of these.",
     )
 
     stale_table = shared_mistake(learning_mistakes.stale_table)

@@ -61,7 +61,8 @@ class MDPProblem(AskProblem):
     step_reward: Reward = option(0, "What every step on a grid pays on top of a cell's reward.")
     slip: Share = option(0, "The probability that a move on a grid fails.")
     slip_to: Literal["sideways", "stay", "other"] = option(
-        "sideways", "Where a failed move goes: to either side, nowhere, or in any other direction."
+        "sideways",
+        "Where a failed move goes. sideways: to either side. stay: nowhere. other: in any other direction.",
     )
     stay_action: bool = option(False, "Whether a grid offers stay as a fifth action.")
 

@@ -14,7 +14,7 @@ _TRIES_FOR_UNRELATED_IDEAS = 50
 
 
 class Concepts(Problem):
-    """Which statements about MDPs and reinforcement learning are true: single or multiple choice."""
+    """Which statements about MDPs and learning are true: single or multiple choice."""
 
     title = "Concepts"
     forms = {
@@ -26,7 +26,8 @@ class Concepts(Problem):
     same_for_everyone = ("ideas", "count", "topics", "exclude")
 
     ask: Literal["all-true", "one-true", "one-false"] = option(
-        "all-true", "Whether to choose all the true statements, the one true one, or the one false one."
+        "all-true",
+        "all-true: choose every true statement. one-true: the only true one. one-false: the only false one.",
     )
     count: Annotated[int, Between(3, len(LETTERS))] = option(4, "The number of ideas to draw.")
     topics: Annotated[tuple[bank.Topic, ...], Between(1, 20)] | bank.Topic = option(
@@ -34,8 +35,7 @@ class Concepts(Problem):
             *("markov", "values", "planning", "model-based"),
             *("on-off-policy", "convergence", "exploration", "bootstrapping"),
         ],
-        "The topics to draw from. The other topics are prediction (TD and Monte Carlo), "
-        "approximation and policy-gradient.",
+        "The topics to draw from. TD and Monte Carlo are under prediction.",
     )
     exclude: tuple[str, ...] = option([], 'Ideas to leave out, such as "sarsa-target".')
     ideas: tuple[str, ...] = option(

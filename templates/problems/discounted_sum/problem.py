@@ -26,10 +26,13 @@ class DiscountedSum(AskProblem):
     }
 
     ask: Literal["value", "formula", "bound"] = option(
-        "value", "What to ask for: the return, its formula in the discount, or the largest possible return."
+        "value",
+        "value: ask for the return. formula: for its formula in the discount. bound: for the largest "
+        "possible return.",
     )
     tail: Literal["constant", "cycle", "none"] = option(
-        "constant", "What follows the first rewards: one reward for ever, two rewards in turn, or nothing."
+        "constant",
+        "What follows the first rewards. constant: one reward for ever. cycle: two in turn. none: nothing.",
     )
 
     first_reward_discounted = shared_mistake(first_reward_discounted)

@@ -41,7 +41,7 @@ class ExplorationAudit(LogProblem):
 
     @drawn
     def learner(self, _rng: Rng) -> Literal["bandit", "q-learning"]:
-        """The learner: by default a bandit, unless a discount, episodes or several states are given."""
+        """By default "bandit", but "q-learning" if a discount, episodes or several states are given."""
         named = {state for row in self.pinned.get("log", ()) for state in (row.state, row.next_state)}
         return "q-learning" if len(named) > 1 or self.pinned.get("discount") or self.episodic else "bandit"
 
@@ -52,7 +52,7 @@ class ExplorationAudit(LogProblem):
 
     @drawn
     def start(self, _rng: Rng) -> Literal["zero", "given"]:
-        """Whether Q starts at 0 or from a drawn table: by default 0, unless Q-learning has a drawn log."""
+        """zero: Q starts at 0. given: from a drawn table, the default for Q-learning on a drawn log."""
         return "zero" if self.is_bandit or "log" in self.pinned else "given"
 
     @drawn

@@ -20,7 +20,7 @@ MAX_IMAGE_BYTES = 10_000_000
 
 
 class Fixed(Problem):
-    """Your own question, the same for everyone: numbers, a formula, a choice, or an essay."""
+    """Your own question, the same for everyone: numbers, a formula, choice or essay."""
 
     title = "Question"
     forms = {

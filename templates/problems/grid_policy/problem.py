@@ -21,7 +21,7 @@ _SIZES = {"2x2": (2, 2), "2x3": (2, 3), "3x3": (3, 3)}
 
 
 class GridPolicy(MDPProblem):
-    """The optimal policy, V and Q of a coloured reward grid with up, down, left, right and stay."""
+    """The optimal policy, V and Q of a coloured reward grid."""
 
     title = "Optimal policy on a grid"
     forms = {"whole-q": {"size": "2x2"}, "three-by-three": {"size": "3x3"}}

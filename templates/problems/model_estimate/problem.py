@@ -19,7 +19,7 @@ from .sampling import draw_log
 
 
 class ModelEstimate(AskProblem):
-    """Transition probabilities and rewards estimated from a log, then one planning step on them."""
+    """Transition probabilities and rewards estimated from a log, then one backup."""
 
     title = "Learning a model"
     forms = {
@@ -28,10 +28,13 @@ class ModelEstimate(AskProblem):
         "laplace": {"smoothing": True},
     }
 
-    reward_by: Literal["pair", "transition"] = option("pair", "Whether to estimate R(s, a) or R(s, a, s′).")
+    reward_by: Literal["pair", "transition"] = option(
+        "pair", "pair: estimate R(s, a). transition: estimate R(s, a, s′)."
+    )
     smoothing: bool = option(False, "Whether to add 1 to each count of a next state (Laplace smoothing).")
     next_values: Literal["given", "one-step"] = option(
-        "given", "Whether the next states' values are given, or are their best estimated rewards."
+        "given",
+        "given: the next states' values are printed. one-step: they are their best estimated rewards.",
     )
     discount: Share = one_of(0.5, 0.6, 0.8, 0.9, doc="The discount factor.")
     terminal: tuple[str, ...] = option([], "The states of your own log that end an episode.")

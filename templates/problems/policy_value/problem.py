@@ -29,7 +29,7 @@ _SHAPES: dict[str, Shape] = {"finite": "hub", "infinite": "leaky-cycle", "cycle"
 
 
 class PolicyValue(MDPProblem):
-    """The value of a given policy: over a finite horizon, for ever, or as a formula in the discount."""
+    """A policy's value: over a finite horizon, for ever, or as a formula."""
 
     title = "Value of a policy"
     forms = {form: {"form": form} for form in ("infinite", "cycle", "formula")}
@@ -42,7 +42,7 @@ class PolicyValue(MDPProblem):
 
     @drawn
     def discount(self, rng: Rng) -> Share | None:
-        """The discount factor: 0.5, 0.6, 0.8 or 0.9. The formula form has none."""
+        """The discount factor, by default 0.5, 0.6, 0.8 or 0.9. The formula form has none."""
         return None if self.form == "formula" else rng.choice(_DISCOUNTS)
 
     @drawn

@@ -35,7 +35,7 @@ class Reinforce(Problem):
 
     @drawn
     def given(self, _rng: Rng) -> Literal["probabilities", "logits"]:
-        """Whether the question gives the policy's probabilities, or its logits, which need a calculator."""
+        """Whether the policy is printed as "probabilities", or as "logits", which need a calculator."""
         return "logits" if self.pinned.get("logits") else "probabilities"
 
     @drawn

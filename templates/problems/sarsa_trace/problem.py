@@ -13,7 +13,7 @@ from ...worlds.log_samples import Log, SarsaRow
 
 
 class SarsaTrace(TableProblem):
-    """SARSA updates along a log of transitions, alone or beside Q-learning on the same log."""
+    """SARSA updates along a log of transitions, alone or beside Q-learning."""
 
     title = "SARSA"
     forms = {
@@ -33,7 +33,7 @@ class SarsaTrace(TableProblem):
 
     @drawn
     def start(self, _rng: Rng) -> Literal["zero", "given"]:
-        """Whether Q starts at 0 or from a drawn table: by default 0, unless a drawn log starts at α = 1."""
+        """zero: Q starts at 0. given: from a drawn table, the default if a drawn log starts at α = 1."""
         # On a table of zeros, updates with α = 1 would do little but copy the rewards.
         return "given" if self.first_step_is_full and "log" not in self.pinned else "zero"
 

@@ -12,7 +12,7 @@ _LARGEST_DRAWN_ODDS = 81
 
 
 class SoftmaxPolicy(ActionProbabilities):
-    """The probability of each action under a softmax policy, with a temperature or a base."""
+    """The probability of each action under a softmax policy."""
 
     title = "Softmax exploration"
     forms = {"base": {"rule": "base"}, "temperature": {"rule": "temperature"}}
@@ -30,7 +30,7 @@ class SoftmaxPolicy(ActionProbabilities):
 
     @drawn
     def rule(self, _rng: Rng) -> Literal["temperature", "base"]:
-        """Whether an action's weight is exp(Q/τ) or c^Q. The default follows the course."""
+        """temperature: an action's weight is exp(Q/τ). base: it is c^Q. The default follows the course."""
         if self.pinned.get("base") is not None:
             return "base"
         return "temperature" if self.pinned.get("temperature") is not None else self.conventions.softmax

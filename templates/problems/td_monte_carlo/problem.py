@@ -23,7 +23,7 @@ Method = Literal["td", "first-visit", "every-visit", "batch-td"]
 
 
 class TdMonteCarlo(UpdateProblem):
-    """State values estimated from episodes by TD(0), first-visit and every-visit Monte Carlo."""
+    """State values from episodes, by TD(0), first-visit and every-visit Monte Carlo."""
 
     title = "TD and Monte Carlo"
     forms = {
@@ -35,9 +35,9 @@ class TdMonteCarlo(UpdateProblem):
     }
 
     methods: Annotated[tuple[Method, ...], Between(1, 4)] = option(
-        ["td", "first-visit", "every-visit"], "The methods: any of td, first-visit, every-visit and batch-td."
+        ["td", "first-visit", "every-visit"], "The methods to ask for."
     )
-    start: Literal["zero", "given"] = option("zero", "Whether TD(0) starts at 0 or from drawn values.")
+    start: Literal["zero", "given"] = option("zero", "zero: TD(0) starts at 0. given: from drawn values.")
 
     past_terminal = shared_mistake(learning_mistakes.past_terminal)
     stale_table = shared_mistake(learning_mistakes.stale_table)

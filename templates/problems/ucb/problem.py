@@ -21,13 +21,13 @@ _CLEAR_LEAD = 3
 
 
 class Ucb(Problem):
-    """Upper confidence bounds for a bandit's actions, and the action that they choose."""
+    """Upper confidence bounds for a bandit's actions, and the action they choose."""
 
     title = "Upper confidence bounds"
     forms = {"ucb1": {"rule": "ucb1"}}
 
     rule: Literal["weighted", "ucb1"] = option(
-        "weighted", "Whether the bonus is c·√(ln t / N), or √(2 ln t / N) as in UCB1."
+        "weighted", "weighted: the bonus is c·√(ln t / N). ucb1: it is √(2 ln t / N)."
     )
 
     @drawn

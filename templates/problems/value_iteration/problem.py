@@ -22,7 +22,7 @@ StartingTable = Mapping[str, Reward | dict[str, Reward]]
 
 
 class ValueIteration(MDPProblem):
-    """Optimal finite-horizon Q and V on a small slippery grid, or one backup from a given table."""
+    """Sweeps of Q and V on a small slippery grid, from zero or from a given table."""
 
     title = "Value iteration"
     forms = {"backup": {"form": "backup"}, "sideways": {"slip_to": "sideways"}}
@@ -34,7 +34,9 @@ class ValueIteration(MDPProblem):
 
     @drawn
     def slip_to(self, rng: Rng) -> Literal["sideways", "stay", "other"]:
-        """Where a failed move goes: sideways (the default on your own grid), stay, or any other way."""
+        """sideways: a failed move goes to a side, as by default on your own grid. stay: nowhere.
+        other: any other way.
+        """
         return "sideways" if self.is_own else "stay"
 
     @drawn
