@@ -1,10 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
 from ..terminal import course_option
 
+_WIDEST = 100
 _ABOUT_SCENARIOS = (
     "To write a scenario of your own, see docs/scenarios.md in the manual, or start from a built-in one "
     "with: bellmark copy NAME"
@@ -14,12 +15,11 @@ _ABOUT_SCENARIOS = (
 @click.command("list")
 @click.argument("names", nargs=-1, metavar="[TEMPLATE]...")
 @course_option
-@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects, with all details.")
 def list_templates(names: tuple[str, ...], course: str | None, as_json: bool) -> None:
-    """List the templates and story scenarios, with what can be set in each."""
+    """List the templates and story scenarios by topic, or what can be set in the named ones."""
     import json
     import shutil
-    import textwrap
 
     from ...generator.listing import describe_templates
 
@@ -27,25 +27,49 @@ def list_templates(names: tuple[str, ...], course: str | None, as_json: bool) ->
     if as_json:
         click.echo(json.dumps(templates, indent=2))
         return
-    width = min(shutil.get_terminal_size().columns, 110)
+    width = max(40, min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST))
+    click.echo("\n".join((_details if names else _overview)(templates, width)).rstrip())
+
+
+def _overview(templates: Sequence[dict[str, Any]], width: int) -> Iterator[str]:
+    import textwrap
+    from pathlib import Path
+
+    from ...templates.catalog import own_template_names
+    from ...templates.topics import by_topic
+
+    summaries = {template["name"]: template["summary"] for template in templates}
+    for topic, names in by_topic(list(summaries), own_template_names(Path())).items():
+        yield click.style(topic, bold=True)
+        for name in names:
+            start = f"  {name:<17}  "
+            yield start + textwrap.shorten(summaries[name], max(width - len(start), 3), placeholder="...")
+        yield ""
+    yield textwrap.fill("To see a sample question: bellmark show NAME", width)
+    yield textwrap.fill("To see what you can set: bellmark list NAME", width)
+
+
+def _details(templates: Sequence[dict[str, Any]], width: int) -> Iterator[str]:
+    import textwrap
+
     wrapper = textwrap.TextWrapper(width, subsequent_indent=" " * 17, break_on_hyphens=False)
     for template in templates:
-        click.echo(f"{click.style(template['name'], bold=True)}: {template['summary']}")
-        for name, text in _rows(template, in_full=bool(names)):
+        yield f"{click.style(template['name'], bold=True)}: {template['summary']}"
+        for name, text in _rows(template):
             wrapper.initial_indent = f"  {name:<14} "
-            click.echo(wrapper.fill(text))
-        if names and template["wording"]:
-            click.echo(f"  (wording)      {template['wording']}")
-        click.echo()
+            yield wrapper.fill(text)
+        if template["wording"]:
+            yield f"  (wording)      {template['wording']}"
+        yield ""
     if any(template["parts"] or template["name"] == "scenario" for template in templates):
-        click.echo(textwrap.fill(_ABOUT_SCENARIOS, width))
+        yield textwrap.fill(_ABOUT_SCENARIOS, width)
 
 
-def _rows(template: dict[str, Any], *, in_full: bool) -> Iterator[tuple[str, str]]:
+def _rows(template: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if template["parts"]:
         yield "(parts)", ", ".join(f"{part['name']} ({part['ask']})" for part in template["parts"])
     for parameter in template["parameters"]:
-        yield parameter["name"], f"{parameter['doc']} [{parameter['default']}]".lstrip()
-    # Scenarios share one long list of mistakes.
-    if template["mistakes"] and (in_full or not template["parts"]):
+        words = f"words: {', '.join(parameter['words'])}; " if parameter["words"] else ""
+        yield parameter["name"], f"{parameter['doc']} [{words}{parameter['default']}]".lstrip()
+    if template["mistakes"]:
         yield "(mistakes)", ", ".join(template["mistakes"])

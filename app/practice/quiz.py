@@ -18,6 +18,7 @@ from ...templates.framework.rng import Rng
 from ...templates.framework.typed_values import Between
 from ...templates.marking.variant import Variant
 from ...templates.scenarios.entries import template_of_entry
+from ...templates.topics import by_topic
 from .checking import Json
 
 T = TypeVar("T")
@@ -102,7 +103,7 @@ def load_quiz(exam: str | Path | None = None, course: str | None = None, topics:
     """
     home, courses = _home_and_courses(exam, course)
     own = own_template_names(home)
-    names = topics or _in_teaching_order(template_names(home))
+    names = topics or [name for group in by_topic(template_names(home), own).values() for name in group]
     found = {template.name: template for template in (find_template(name, home) for name in names)}
     for name in [name for name, template in found.items() if template.is_own_content()]:
         if topics:
@@ -126,11 +127,6 @@ def load_quiz(exam: str | Path | None = None, course: str | None = None, topics:
         usual = offered if topics or not known.topics else dict.fromkeys([*known.topics, *own])
         courses[name] = replace(known, topics=tuple(usual))
     return Quiz(offered, courses, home, notes)
-
-
-def _in_teaching_order(names: Sequence[str]) -> list[str]:
-    taught = [topic for course in COURSES.values() for topic in course.topics if topic in names]
-    return list(dict.fromkeys([*taught, *names]))
 
 
 def _home_and_courses(exam: str | Path | None, course: str | None) -> tuple[Path, dict[str, Course]]:
