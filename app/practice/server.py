@@ -2,18 +2,11 @@
 
 import asyncio
 import json
-import os
-import socket
-import sys
-import threading
-import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -28,13 +21,13 @@ from ...generator.document.page import stylesheet
 from ...templates.framework.errors import InputError
 from ...templates.framework.typed_values import parse
 from ...templates.marking.variant import Variant
+from ..local_server import run
 from .checking import CALLS, Json
 from .demos import DEMOS
 from .quiz import Link, Quiz
 from .rendering import hints, question_page
 
 MAX_REQUEST_BYTES = 64 * 1024
-_HEADERS = [("Cache-Control", "no-cache"), ("X-Content-Type-Options", "nosniff")]
 
 
 @dataclass(frozen=True)
@@ -119,40 +112,6 @@ def _json(content: Json, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-        raise InputError(
-            f"cannot listen on {host}, port {port}: {cause}; choose another with --port or --host"
-        ) from error
-    # Connections inherit TCP_NODELAY. Without it, each reply waits some 40 ms between its head and body.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def address_of(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/" if listener.family == socket.AF_INET6 else f"http://{host}:{port}/"
-
-
-def make_server(quiz: Quiz) -> uvicorn.Server:
-    config = uvicorn.Config(
-        create_app(quiz),
-        log_level="warning",
-        headers=_HEADERS,
-        server_header=False,
-        ws="none",
-        timeout_keep_alive=60,
-        timeout_graceful_shutdown=2,
-    )
-    return uvicorn.Server(config)
-
-
 def serve(
     quiz: Quiz,
     host: str = "127.0.0.1",
@@ -162,14 +121,4 @@ def serve(
     announce: Callable[[str], object] = print,
 ) -> None:
     """Serve until interrupted. `announce` gets the address once the server listens. Port 0 picks a port."""
-    server = make_server(quiz)
-    with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        announce(address_of(listener))
-        if browser and _has_a_screen():
-            threading.Thread(target=webbrowser.open, args=[address_of(listener)], daemon=True).start()
-        server.run([listener])
-
-
-def _has_a_screen() -> bool:
-    """Return whether there is a display. Without a display, `webbrowser` opens a browser in the terminal."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    run(create_app(quiz), host, port, browser=browser, announce=announce)

@@ -8,9 +8,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 from bellmark.app.practice.quiz import Link
-from bellmark.app.practice.server import address_of, listen, make_server
+from bellmark.app.practice.server import create_app
 from bellmark.graders import format_number
 from bellmark.templates.framework.rounding import rounded
+from support.served import served
 
 EVERY_KIND = '''
 from fractions import Fraction
@@ -79,17 +80,8 @@ def boxes_for(variant, sheet=None):
     return {name: texts(variant.parts[name], (sheet or variant.key)[name]) for name in variant.graders}
 
 
-@contextmanager
 def serving(quiz):
-    server = make_server(quiz)
-    with listen("127.0.0.1", 0) as listener:
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        try:
-            yield address_of(listener)
-        finally:
-            server.should_exit = True
-            thread.join()
+    return served(create_app(quiz))
 
 
 class _QuietFiles(SimpleHTTPRequestHandler):

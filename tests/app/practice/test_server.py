@@ -9,7 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from bellmark.app.cli import cli
-from bellmark.app.practice.server import MAX_REQUEST_BYTES, listen
+from bellmark.app.local_server import listen
+from bellmark.app.practice.server import MAX_REQUEST_BYTES
 from support.practice import serving
 
 LINK = {"course": "uw-cs540", "topic": "move-stay", "form": "default", "seed": 5}
