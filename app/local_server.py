@@ -39,7 +39,7 @@ class Private:
 
     def __init__(self, app: ASGIApp, host: str = LOOPBACK) -> None:
         self.secret = secrets.token_urlsafe(16)
-        self._app = Router([Mount(f"/{self.secret}", app)])
+        self._app, self._mounted = app, Router([Mount(f"/{self.secret}", app)])
         own = socket.gethostname().lower()
         self._names = {"localhost"} if host == LOOPBACK else {"localhost", host.lower(), own, f"{own}.local"}
 
@@ -54,8 +54,12 @@ class Private:
                     headers["Content-Security-Policy"] = _CONTENT_POLICY
             await send(message)
 
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (PlainTextResponse(refusal, 403) if refusal else self._app)(scope, receive, send_with_policy)
+        if scope["type"] == "lifespan":  # a router does not pass start-up and shut-down on
+            await self._app(scope, receive, send)
+        elif refusal := self._refusal(scope):
+            await PlainTextResponse(refusal, 403)(scope, receive, send_with_policy)
+        else:
+            await self._mounted(scope, receive, send_with_policy)
 
     def _refusal(self, scope: Scope) -> str | None:
         headers = Headers(scope=scope)
