@@ -11,4 +11,5 @@ def init(folder: str, source: str | None) -> None:
     from ... import classroom
 
     path = classroom.init(folder, source=source)
-    click.echo(f"Wrote {path}. Edit it, then run: bellmark build {path} --roster FILE (or --variants N)")
+    click.echo(f"Wrote {path}. To see it as you edit it, run: bellmark preview {path}")
+    click.echo(f"To issue it, run: bellmark build {path} --roster FILE (or --variants N)")
