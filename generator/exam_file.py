@@ -10,6 +10,7 @@ from ..templates.catalog import find_template, template_names
 from ..templates.framework.courses import Conventions, course_conventions
 from ..templates.framework.errors import InputError, located, unknown
 from ..templates.framework.problem import Problem
+from ..templates.framework.textbook_names import unknown_parameter
 from ..templates.framework.typed_values import Between, Share, hints, parse
 from ..templates.framework.user_files import read_toml
 from ..templates.marking.variant import MarkingOptions
@@ -202,7 +203,7 @@ def _general_keys(table: dict[str, Any], template: type[Problem]) -> dict[str, A
             raise InputError("policy: give it in each part that uses it")
         for key in table:
             if key not in valid:
-                raise unknown("key", key, valid)
+                raise unknown_parameter("key", key, valid)
         if "wording" in table:
             raise InputError("wording: a scenario is worded by its 'story', and by each part's 'text'")
     table = {key: value for key, value in table.items() if key not in own_keys(template)}

@@ -8,10 +8,10 @@ from pathlib import Path
 from ...templates.framework.parts import Part
 from ..document.html import HtmlWriter, to_html
 from ..document.page import page
-from ..document.tree import Box, Boxes, Options
+from ..document.tree import Asked, Box, Boxes, Options
 from ..exam.papers import PrintRun
+from ..pages.cutting import Placed
 from ..pages.handout import EXTRA_ROOM, Handout, Section, handouts
-from ..pages.planning import Placed
 from ..pages.sizes import LARGE_FONT_SIZE, PageSize, action_names
 from . import Format
 
@@ -59,34 +59,30 @@ def handout_html(handout: Handout) -> str:
 
 def _section(section: Section, size: PageSize) -> str:
     names = f"<span>{escape(section.id)}</span> · <span>code <code>{section.code}</code></span>"
-    opening, *parts = section.placed or [Placed(section.wording)]
-    pieces = [to_html(opening.wording)]
-    for placed in parts:
+    opening, *rest = section.placed or [Placed(section.wording)]
+    pieces = [
+        f'<section class="{"question new-page" if opening.starts_page else "question"}"><header>'
+        f"<h2>{escape(section.heading)}</h2>"
+        f'<p class="muted"><span>{section.points}</span> · {names}</p></header>',
+        to_html(opening.wording),
+    ]
+    for placed in rest:
         if placed.starts_page:
-            pieces.append(
-                f'<header class="continued new-page in-print muted"><p>{escape(section.continued)}</p><p>{names}</p></header>'
-            )
-        pieces += [to_html(placed.wording), _part(placed, size)]
+            heading = f"<p>{escape(section.continued)}</p><p>{names}</p>"
+            pieces.append(f'<header class="continued new-page in-print muted">{heading}</header>')
+        pieces += [to_html(placed.wording), _part(placed.asked, placed, size) if placed.asked else ""]
     if section.solution:
         pieces.append(f'<div class="solution"><h3>Solution</h3>\n{to_html(section.solution)}</div>')
-    return (
-        f'<section class="question{" new-page" * opening.starts_page}"><header><h2>{escape(section.heading)}</h2>'
-        f'<p class="muted"><span>{section.points}</span> · {names}</p></header>\n'
-        + "\n".join(filter(None, pieces))
-        + "</section>"
-    )
+    return "\n".join(filter(None, pieces)) + "</section>"
 
 
-def _part(placed: Placed, size: PageSize) -> str:
-    assert placed.asked
-    asked, answer = placed.asked, placed.asked.answer
-    room, boxes = '<div class="work"></div>', _OnPaper().answer(answer)
-    columns = size.boxes_per_row(answer) if isinstance(answer, Boxes) else 1
-    return (
-        f'<div class="asked" style="--room:{placed.room:.2f}cm;--prose:{placed.box_height:.2f}cm;--columns:{columns}">'
-        + (f'<b class="label">{asked.label}</b> ' if asked.label else "")
-        + f"<div>{to_html(asked.with_points)}\n{boxes + room if isinstance(answer, Options) else room + boxes}</div></div>"
-    )
+def _part(asked: Asked, placed: Placed, size: PageSize) -> str:
+    room, boxes = '<div class="work"></div>', _OnPaper().answer(asked.answer)
+    columns = size.boxes_per_row(asked.answer) if isinstance(asked.answer, Boxes) else 1
+    sizes = f"--room:{placed.room:.2f}cm;--prose:{placed.box_height:.2f}cm;--columns:{columns}"
+    label = f'<b class="label">{asked.label}</b> ' if asked.label else ""
+    rest = boxes + room if isinstance(asked.answer, Options) else room + boxes
+    return f'<div class="asked" style="{sizes}">{label}<div>{to_html(asked.with_points)}\n{rest}</div></div>'
 
 
 def handout_css(handout: Handout) -> str:

@@ -90,7 +90,7 @@ class _Typesetter:
         return source
 
     def compile(self, source: str, path: Path, paper: Paper | None) -> None:
-        """Write a PDF. A student's `paper` is laid out once to find its boxes, which its corner codes name."""
+        """Write a PDF. A student's `paper` is laid out twice: its corner codes depend on its boxes."""
         own = self._thread
         # Each thread keeps its compiler: a new compiler for each file makes a build a third slower.
         if not hasattr(own, "compiler"):
@@ -104,8 +104,8 @@ class _Typesetter:
                 layout = self.layouts[paper.code] = layout_of(self._exam_id, paper, places)
                 own.file.write_bytes(with_corner_codes(source, corner_codes(layout)).encode())
             pdf = own.compiler.compile(timestamp=0)
-        except typst.TypstError as error:
-            raise InputError(f"{self._exam}: {path.name} could not be typeset: {error.message}") from error
+        except RuntimeError as error:  # `query` raises it as it is, and `compile` as a `TypstError`
+            raise InputError(f"{self._exam}: {path.name} could not be typeset: {error}") from error
         assert isinstance(pdf, bytes)
         path.write_bytes(pdf)
 

@@ -13,7 +13,8 @@ from ..document.wording.filling import markdown_blocks
 from ..exam.papers import Item, Paper, PrintRun
 from ..exam.settings import Exam
 from ..files.filenames import safe_names
-from .planning import Placed, Planner, Questions
+from .cutting import Placed
+from .planning import Planner, Questions
 from .sizes import LARGE_FONT_SIZE, USUAL_FONT_SIZE, PageSize
 
 _HOW_TO_ANSWER = (
@@ -32,7 +33,7 @@ class Section:
     id: str
     code: str
     placed: Sequence[Placed] = ()
-    """The question's opening and then its parts, on a student's paper."""
+    """The question's pieces, on a student's paper."""
     wording: Blocks = ()
     """The question without its boxes, in the solutions."""
     solution: Blocks = ()

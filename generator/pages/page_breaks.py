@@ -10,8 +10,11 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-_SHORTAGE = 25
-"""The cost of having no room where a whole page of it is wanted. It falls with the square of the shortage."""
+_SHORTAGE, _CRAMPED = 25, 40
+"""The costs of having no room at all: for each page of room that is wanted, and however little is wanted."""
+_FIRMNESS = 2
+_OVERESTIMATE = 0.1
+"""The share of a piece's estimated height that a PDF usually leaves over."""
 _EXTRA_PAGE = 2.5
 """The cost of a page with nothing but room on it, which brings a paper up to the length of the others."""
 
@@ -22,11 +25,11 @@ class Piece(NamedTuple):
     printed: float
     room: float = 0
     is_room_set: bool = False
-    """Whether the instructor asked for this room, which is then given up only as a last resort."""
+    """Whether the instructor asked for this room, which is then given up less readily."""
     cost_of_break: float = 0
     """The cost of starting a page with this piece."""
-    heading: float = 0
-    """The height of the heading that the piece gets if it starts a page."""
+    at_the_top: float = 0
+    """What the piece adds if it starts a page: a heading, or, if negative, a gap that it then lacks."""
 
 
 class _Way(NamedTuple):
@@ -51,11 +54,6 @@ def page_starts(pieces: Sequence[Piece], height: float, count: int) -> tuple[Seq
     return ways[used].starts, count - used
 
 
-def left_for_room(pieces: Sequence[Piece], height: float) -> float:
-    """Return the height that a page with these pieces has left."""
-    return height - pieces[0].heading - sum(piece.printed for piece in pieces)
-
-
 @lru_cache(maxsize=64)
 def _ways(pieces: tuple[Piece, ...], height: float) -> dict[int, _Way]:
     """Return the cheapest way to fill each possible number of pages."""
@@ -76,15 +74,17 @@ def _pages_from(start: int, pieces: Sequence[Piece], height: float) -> Iterator[
     printed = accumulate(piece.printed for piece in rest)
     rooms = accumulate(piece.room for piece in rest)
     for taken, (filled, wanted) in enumerate(zip(printed, rooms, strict=True), 1):
-        left = height - first.heading - filled
+        left = height - first.at_the_top - filled
         if left < 0:
             if taken == 1:  # a piece that is taller than a page runs on to the next
                 pages = ceil(1 - left / height)
                 yield start + 1, pages, pages + first.cost_of_break
             return
+        left += _OVERESTIMATE * filled
         if left >= wanted:
             misfit = ((left - wanted) / height) ** 2
         else:
-            firmness = 10 if any(piece.is_room_set for piece in rest[:taken]) else 1
-            misfit = firmness * _SHORTAGE * (1 - left / wanted) ** 2 * wanted / height
+            lacking, is_set = 1 - left / wanted, any(piece.is_room_set for piece in rest[:taken])
+            misfit = _SHORTAGE * lacking**2 * wanted / height + _CRAMPED * lacking**4
+            misfit *= _FIRMNESS if is_set else 1
         yield start + taken, 1, 1 + misfit + first.cost_of_break

@@ -69,7 +69,8 @@ def corner_codes(layout: Layout) -> Iterator[list[tuple[str, float, float, float
 
 
 def _svg(code: CornerCode) -> str:
-    symbol = zxingcpp.create_barcode(code.text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
+    kind = zxingcpp.BarcodeFormat.QRCode
+    symbol = zxingcpp.create_barcode(code.text, kind, ec_level="Q")  # pyright: ignore[reportUnknownMemberType]
     return zxingcpp.write_barcode_to_svg(symbol, add_quiet_zones=False)
 
 

@@ -30,10 +30,10 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.pict2e import to_pict2e
+from ..pages.breaks import stays_with_next
+from ..pages.cutting import Placed
 from ..pages.handout import EXTRA_ROOM, Handout, Section
-from ..pages.planning import Placed
 from ..pages.sizes import LARGE_FONT_SIZE, USUAL_FONT_SIZE, action_names
-from .breaks import stays_with_next
 from .images import saved
 from .latex_text import FOREIGN, latex_math, latex_text
 
@@ -121,10 +121,10 @@ class LatexWriter:
 
     def _section(self, section: Section) -> Iterator[str]:
         names = [latex_text(section.id), section.code]
-        for placed in section.placed or [Placed(section.wording)]:
+        for at, placed in enumerate(section.placed or [Placed(section.wording)]):
             if placed.starts_page:
                 yield r"\NewPage"
-            if placed.asked is None:
+            if at == 0:
                 yield _call("Question", latex_text(section.heading), section.points, *names)
             elif placed.starts_page:
                 yield _call("Continued", latex_text(section.continued), *names)

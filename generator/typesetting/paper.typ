@@ -76,6 +76,8 @@
 #let kept(body) = block(sticky: true, width: 100%, body)
 #let whole(body) = block(sticky: true, breakable: false, width: 100%, body)
 #let new-page = pagebreak(weak: true)
+// Typst drops a block's own spacing next to room that stretches.
+#let between-questions = { v(1.4em); v(0fr) }
 
 // A part's wording, with its label in the margin.
 #let worded(label, body) = block(sticky: true, above: 1.1em, width: 100%, inset: (bottom: 0.3em), if label == "" { body } else {

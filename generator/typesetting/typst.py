@@ -31,10 +31,10 @@ from ..document.tree import (
     Tabular,
 )
 from ..figures.typst import string, to_typst
+from ..pages.breaks import stays_with_next
+from ..pages.cutting import Placed
 from ..pages.handout import EXTRA_ROOM, Handout, Section
-from ..pages.planning import Placed
 from ..pages.sizes import USUAL_FONT_SIZE, action_names
-from .breaks import stays_with_next
 from .images import saved
 from .typst_math import typst_math
 
@@ -119,10 +119,12 @@ class TypstWriter:
         return f"{_heading(section)};{wording}", solution
 
     def _question(self, section: Section) -> Iterator[str]:
-        for placed in section.placed:
+        for at, placed in enumerate(section.placed):
             if placed.starts_page:
                 yield "new-page"
-            if placed.asked is None:
+            elif at == 0:
+                yield "between-questions"
+            if at == 0:
                 yield _heading(section)
             elif placed.starts_page:
                 yield f"continued({_strings(section.continued, section.id, section.code)})"

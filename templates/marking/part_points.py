@@ -3,13 +3,27 @@
 Seven points over parts of 2, 4 and 3 cells are 1.5, 3 and 2.5, not 1.5556, 3.1111 and 2.3333.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 _STEPS = tuple(Fraction(1, count) for count in (2, 4, 10, 20, 100))
 """The amounts that a part's points may be a multiple of, coarsest first."""
 _LARGEST_MOVE = Fraction(1, 5)
 """A step is too coarse if it moves a part's points by more than this share of the total."""
+
+
+def default_points(
+    weights: Mapping[str, Fraction], stated: Sequence[Fraction], total: Fraction, total_at_issue: Fraction
+) -> dict[str, Fraction]:
+    """Return each part's points. After a change of the total, they keep to the printed split if they can.
+
+    `stated` has the points that a file gives to the last parts. They stand unless the total scales them.
+    """
+    points = in_proportion(weights, total)
+    own = dict(zip(reversed(points), reversed(stated), strict=False))
+    free = {name: share for name, share in points.items() if share != own.get(name)}
+    left = sum(free.values(), Fraction(0))
+    return points | in_round_amounts(in_round_amounts(free, left * total_at_issue / total or left), left)
 
 
 def in_proportion(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:

@@ -14,7 +14,7 @@ from ..framework.parts import Answers, CellsByPart, Given, Place, exactly
 from ..framework.problem import Mistake, Problem
 from ..framework.rounding import honest_carries, round_up, rounded, unit
 from ..framework.typed_values import plain
-from .part_points import in_proportion, in_round_amounts
+from .part_points import default_points, in_proportion
 from .working import Working
 
 ZERO = Fraction(0)
@@ -171,18 +171,15 @@ class Variant:
     @cached_property
     def shares(self) -> dict[str, Fraction]:
         """Each part's share of the question's points."""
-        marking, written = self.marking, self.problem.written_in_file
+        marking = self.marking
         weights = {
             name: Fraction(marking.weights.get(name, part.weight or len(part.labels)))
             for name, part in self.parts.items()
         }
         if marking.points and marking.points_at_issue is not None and not marking.weights:
-            weights = in_proportion(weights, marking.points)
-            stated = written.points if written else {}
-            if free := {name: points for name, points in weights.items() if points != stated.get(name)}:
-                total = sum(free.values(), ZERO)
-                as_issued = in_round_amounts(free, total * marking.points_at_issue / marking.points or total)
-                weights |= in_round_amounts(as_issued, total)
+            written = self.problem.written_in_file
+            stated = list(written.points.values()) if written else []
+            weights = default_points(weights, stated, marking.points, marking.points_at_issue)
         return in_proportion(weights, Fraction(1))
 
     @cached_property

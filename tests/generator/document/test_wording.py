@@ -206,7 +206,7 @@ def test_a_caller_replaces_the_precision_sentence_math_and_boxes():
             return f"[{part.name}{box.position}]"
 
     found = question_blocks(variant_of(Plain), r"\(x\)", lambda decimals: f"Use {decimals}.")
-    assert isinstance(found[-1], Boxes)
+    assert isinstance(found[-1].answer, Boxes)
     html = Blanks().blocks(found)
     assert html.startswith("<p>\\(x\\)</p>\n<p>Use 2.</p>")
     assert "[n0]" in html

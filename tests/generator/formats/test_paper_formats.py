@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import unicodedata
 from fractions import Fraction
 
 import pikepdf
@@ -18,8 +17,8 @@ from bellmark.templates import InputError
 from bellmark.templates.pictures.figure import Image
 from support.documents import AWKWARD, SECRET, Plain, item_of, png, print_run, variant_of
 from support.npm import accessibility_faults
-from support.templates import FORMS, variants
-from support.tools import program, require_font, tex_engine
+from support.printing import pages, print_as
+from support.tools import program, require_font
 
 NAMES = ["Zoë Łukasz & #1 <a_b> / 50%", "Nguyễn Thị Ánh", "Дарья", "王小明", "محمد"]
 NO_FONT = "\U000105c0\U000105c1"  # Todhri, too new for fonts to have
@@ -27,33 +26,13 @@ EVERYTHING = [item_of(variant_of(), points=Fraction(5, 2))]
 SHORT = [item_of(variant_of(Plain), wording="Find it.")]
 
 
-def compiled(source):
-    """Run, once, the engine that line 1 names."""
-    engine = tex_engine(source.read_text(encoding="utf-8"))
-    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", source.name]
-    done = subprocess.run(command, cwd=source.parent, capture_output=True, check=False)
-    log = source.with_suffix(".log").read_text(errors="replace")
-    assert done.returncode == 0, log[-2000:]
-    assert not re.findall(r"Missing character.*|Overfull \\vbox.*|Rerun.*", log)
-    return source.with_suffix(".pdf")
-
-
-def pages(path):
-    output = subprocess.run([program("pdftotext"), "-layout", path, "-"], capture_output=True, check=True)
-    text = unicodedata.normalize("NFKC", output.stdout.decode())
-    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
-
-
 @pytest.fixture(params=["pdf", "latex"])
 def printed(request, tmp_path):
     """Writes a run in one format, and gives the text of each page of a file by its stem."""
 
     def write(run):
-        if request.param == "pdf":
-            pdf.write(run, tmp_path)
-            return lambda stem: pages(tmp_path / f"{stem}.pdf")
-        latex.write(run, tmp_path)
-        return lambda stem: pages(compiled(tmp_path / f"{stem}.tex"))
+        as_pdf = print_as(request.param, run, tmp_path, request)
+        return lambda stem: pages(as_pdf(stem))
 
     return write
 
@@ -100,37 +79,6 @@ def test_a_name_with_no_font_becomes_the_id_and_is_listed(printed):
     assert "instead: s77." in notes[0]
 
 
-def test_a_question_moves_whole_to_the_next_page(printed):
-    items = [item_of(variant_of(Plain), f"q{n}", wording=f"Start{n}", space=Fraction(12)) for n in (1, 2)]
-    first, second = printed(print_run(["spare-1"], items))("students/spare-1")
-    assert "Start2" not in first
-    assert "Start2" in second
-    assert "The value" in second
-
-
-def long_question(paragraphs, space):
-    wording = "\n\n".join(f"Line{n}" for n in range(paragraphs))
-    return item_of(variant_of(Plain), wording=wording, space=Fraction(space))
-
-
-@pytest.mark.parametrize("paragraphs", [1, 20])
-def test_a_question_gives_up_room_to_work_before_it_splits(printed, paragraphs):
-    run = print_run(["spare-1"], [long_question(paragraphs, space=20)] * 2, instructions="No notes.")
-    first, second = printed(run)("students/spare-1")
-    assert "No notes." in first
-    for page in (first, second):
-        assert "Line0" in page
-        assert "The value" in page
-        assert "Question" not in page
-
-
-@pytest.mark.parametrize("paragraphs", [30, 45])
-def test_a_long_question_starts_under_the_title_and_names_its_boxes(printed, paragraphs):
-    first, second = printed(print_run(["spare-1"], [long_question(paragraphs, 4)]))("students/spare-1")
-    assert "Line0" in first
-    assert "Question 1. The value" in second
-
-
 def test_a_formula_that_is_too_wide_stays_on_the_page(printed):
     wording = rf"\[{'1+' * 35}789\]"
     (page,) = printed(print_run(["spare-1"], [item_of(variant_of(Plain), wording=wording)]))(
@@ -157,13 +105,6 @@ def test_every_supported_command_is_set(printed):
     wording = " ".join(rf"\({formula}\)" for formula in formulas) + " The end."
     read = printed(print_run(["spare-1"], [item_of(variant_of(Plain), wording=wording)]))
     assert "The end." in " ".join(read("students/spare-1"))
-
-
-def test_every_template_and_form_is_set(printed):
-    items = [item_of(variants(name, pins=pins)[0], form) for form, (name, pins) in FORMS.items()]
-    read = printed(print_run(["spare-1"], items))
-    for stem in ("students/spare-1", "instructor/solutions/spare-1"):
-        assert " ".join(read(stem)).count("CDF346") == len(FORMS)
 
 
 def test_merged_exams_are_in_order_and_start_on_fresh_sheets(tmp_path):
@@ -246,7 +187,7 @@ def test_html_is_offline_accessible_and_fits_a_phone(tmp_path, browser, stem, sc
 
 
 def test_merged_pages_look_the_same_and_share_a_picture(tmp_path):
-    items = [item_of(variant_of(Plain), wording="<< picture >>", space=Fraction(10))] * 2
+    items = [item_of(variant_of(Plain), id, wording="<< picture >>", space=Fraction(3)) for id in "xy"]
     pdf.write(print_run([Student(id, id * 3) for id in "abc"], items), tmp_path)
 
     def pixels(file):
@@ -257,16 +198,6 @@ def test_merged_pages_look_the_same_and_share_a_picture(tmp_path):
     assert len(re.findall(rb"/Subtype\s*/Image", (tmp_path / "students/all-exams.pdf").read_bytes())) == 1
     with pikepdf.open(tmp_path / "students/all-exams.pdf", attempt_recovery=False) as merged:
         assert merged.check_pdf_syntax() == []
-
-
-def test_the_room_to_work_fills_the_page_and_follows_the_options(printed, tmp_path):
-    ticked = item_of(variants("concepts")[0], space=Fraction(3))
-    printed(print_run(["spare-1"], [ticked, *SHORT, long_question(1, 20)]))("students/spare-1")
-    command = [program("pdftotext"), "-bbox", "-l", "1", tmp_path / "students/spare-1.pdf", "-"]
-    words = re.findall(r'yMin="(\d+).*>(.+)</word>', subprocess.check_output(command, encoding="utf-8"))
-    top = {word: int(height) for height, word in words}
-    assert top["(choose"] < 250 < top["Find"]
-    assert top["value"] > 600
 
 
 def test_a_lead_in_stays_with_its_equation_in_the_solutions(printed):

@@ -8,7 +8,7 @@ from bellmark.generator.issuing.lock import read_lock, write_lock
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3"])
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3", "format-4"])
 def test_a_stored_lock_is_rewritten_whole_in_ascii_with_a_record_per_line(tmp_path, name):
     lock = read_lock(FIXTURES / name / "exam.lock")
     lock.versions["Zoë's\nmake-up"] = 2
