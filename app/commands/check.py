@@ -15,6 +15,7 @@ def check(exam: str, code: str, answer: tuple[str, ...]) -> None:
     """
     from ... import classroom
     from ...classroom.grading.results import points_text
+    from ...classroom.responses.part_names import shown_name
 
     checked = classroom.check(exam, code, *(text for text in answer if text != "--"))
     item = checked.item
@@ -24,7 +25,8 @@ def check(exam: str, code: str, answer: tuple[str, ...]) -> None:
     )
     keys = item.variant.typed_key
     for name, marks in checked.marks.parts.items():
-        click.echo(f"{name}: {'marked by a person' if marks.status == 'manual' else marks.status}")
+        shown = shown_name(name, item.variant.parts)
+        click.echo(f"{shown}: {'marked by a person' if marks.status == 'manual' else marks.status}")
         lines = [marks.message, marks.read_as and f"Read as: {marks.read_as}"]
         if len(marks.outcomes) > 1 and "wrong" in marks.outcomes:
             pairs = zip(marks.part.labels, marks.outcomes, strict=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
+from ...templates.framework.parts import labels_of
 from ..grading.results import QuestionResult, StudentResult, points_text
 
 _MAX_CHARACTERS = 60_000
@@ -52,8 +53,10 @@ def _details(result: QuestionResult, solutions: bool) -> Iterator[str]:
     if result.state != "graded" or result.item is None:
         return
     if len(result.parts) > 1:
+        labels = labels_of(result.item.variant.parts.values())
         parts = (
-            f"{name} {points_text(p.points)} of {points_text(p.out_of)}" for name, p in result.parts.items()
+            f"{labels[name]} {points_text(part.points)} of {points_text(part.out_of)}"
+            for name, part in result.parts.items()
         )
         yield f"By part: {'; '.join(parts)}"
     if solutions:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from ...graders import Grader, Unreadable
 from ...templates.framework.parts import Part
 from ...templates.marking.variant import Variant
-from ..responses.columns.headers import part_named
+from ..responses.part_names import part_named, shown_name
 from ..responses.records import Response
 from ..tables.rows import header_key, tidy
 from .splitting import split_parts
@@ -47,7 +47,7 @@ def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Respons
     """Cut a response into one response per part, each with the part's name."""
     parts = variant.parts
     if response.part or len(parts) == 1:
-        if name := part_named(response.part or "1", list(parts)):
+        if name := response.part if response.part in parts else part_named(response.part or "1", parts):
             yield name, response
     elif response.boxes is not None:
         sizes = [len(part.labels) or 1 for part in parts.values()]
@@ -57,7 +57,8 @@ def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Respons
     elif (texts := split_parts(response.text, parts)) and _all_readable(texts, variant):
         yield from ((name, replace(response, text=text)) for name, text in texts.items())
     else:
-        doubt = f"one text holds all of the parts ({', '.join(parts)}), and they cannot all be read apart"
+        names = ", ".join(shown_name(name, parts) for name in parts)
+        doubt = f"one text holds all of the parts, and they cannot all be read apart: {names}"
         yield from ((name, replace(response, doubt=doubt)) for name in parts)
 
 

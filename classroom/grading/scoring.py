@@ -90,6 +90,7 @@ class Scorer:
                 _case_text(answers.get(part, Answer())),
                 question.points * variant.shares[part],
                 variant.graders.get(part),
+                variant.parts,
             )
             for part in variant.parts
         }

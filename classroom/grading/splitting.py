@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from itertools import islice
 
-from ...templates.framework.parts import Part, labels_of
-from ..responses.columns.headers import part_named
+from ...templates.framework.parts import Part
+from ..responses.part_names import by_letter, part_named
 
 # At the start of a line: "(a)", "a)", or a name followed by a colon, an equals sign or the line's end.
 _LABEL = re.compile(r"^[ \t]*(?:\(?(\w)\)|([^\W\d][\w -]{1,40}?)[ \t]*(?:[:=]|$))", re.MULTILINE)
@@ -18,7 +18,7 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
         return dict.fromkeys(parts, text)
     labels = _labels(text, parts)
     if len(labels) < len(parts):
-        text = _with_a_line_per_label(text, "".join(_lettered(parts)))
+        text = _with_a_line_per_label(text, "".join(by_letter(parts)))
         labels = _labels(text, parts)
     if labels:
         if labels[0][0].start() or len({name for _, name in labels}) < len(labels):
@@ -41,19 +41,9 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
     return None
 
 
-def _lettered(parts: Mapping[str, Part]) -> dict[str, str]:
-    """Return each printed letter with the name of its part."""
-    return {label.strip("()"): name for name, label in labels_of(parts.values()).items()}
-
-
 def _labels(text: str, parts: Mapping[str, Part]) -> list[tuple[re.Match[str], str]]:
     """Return the labels that start a line, each with the part that it names."""
-    # The printed letter wins, since another part may have that letter as its name or its position.
-    lettered = _lettered(parts)
-    named = (
-        (match, lettered.get((match[1] or "").lower()) or part_named(match[1] or match[2], list(parts)))
-        for match in _LABEL.finditer(text)
-    )
+    named = ((match, part_named(match[1] or match[2], parts)) for match in _LABEL.finditer(text))
     return [(match, name) for match, name in named if name]
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..grading.results import Results
+from ..responses.part_names import shown_name
 from .matches import FEWEST_NUMBERS, find_matches
 from .pages import write_page
 from .summary import FEWEST_TO_CORRELATE, common_mistakes, question_figures, spread
@@ -24,4 +25,5 @@ def write_report(results: Results, folder: Path) -> None:
         mistakes=common_mistakes(results),
         findings=find_matches(results),
         fewest_numbers=FEWEST_NUMBERS,
+        shown_name=shown_name,
     )

@@ -63,6 +63,7 @@ def _table(sheet: Worksheet, headers: Headers, context: Context) -> "ResponseTab
 
 def _classified(table: Table, headers: Headers, context: Context) -> "ResponseTable":
     """Work out what each column holds, ignoring a row counter, prompts and marks."""
+    headers = headers.for_table(table.keys)
     columns = list(map(headers.column_on_paper, table.header.cells))
     marks = export_columns.marks_columns(table, columns, headers)
     counter = export_columns.counter_column(table, columns, headers, context.issued)
@@ -178,12 +179,12 @@ class ResponseTable:
         return row.cell(self._at[column][0]) if column in self._at else ""
 
     def _long_row(self, row: Row, common: Response) -> list[Response]:
-        question = tidy(self._cell(row, Column("question")))
+        question = self._headers.question_in_cell(tidy(self._cell(row, Column("question"))))
         return [
             replace(
                 common,
-                question=self._headers.question_in_cell(question),
-                part=tidy(self._cell(row, Column("part"))),
+                question=question,
+                part=self._headers.part_in_cell(tidy(self._cell(row, Column("part"))), question, common.code),
                 text=self._cell(row, Column("answer")),
                 score=tidy(self._cell(row, Column("score"))),
             )
@@ -234,7 +235,7 @@ def _from_entry_sheet(common: Response, texts: dict[Column, str]) -> Iterator[Re
     score = ""
     for column, text in texts.items():
         if column.role == "score":
-            score = _with_maximum("0" if text in LEFT_BLANK else text, column)
+            score = _with_maximum("0" if text in LEFT_BLANK else text, column) or score
         elif text:
             boxes[column.box or 0] = "" if text in LEFT_BLANK else text
     doubt = _ILLEGIBLE_DOUBT if any(ILLEGIBLE in text for text in texts.values()) else ""

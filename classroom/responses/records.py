@@ -40,7 +40,7 @@ class Response:
     question: str = ""
     """The question's id. May be empty if `code` is a variant's code."""
     part: str = ""
-    """The part's name, or "" when `text` or `boxes` holds all of the question's parts."""
+    """The part's name or else its letter, or "" when `text` or `boxes` holds all of the question's parts."""
     code: str = ""
     """A variant's or paper's code, or a version's label, as typed."""
     text: str = ""

@@ -15,6 +15,7 @@ from ...templates.marking.marks import Marks, mark
 from ...templates.marking.variant import Variant
 from ..grading.identify.variants import VariantFinder
 from ..grading.splitting import split_parts
+from ..responses.part_names import by_letter, shown_name
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,10 @@ def check(exam: str | Path, code: str, *answers: str) -> Checked:
 
 def _by_part(variant: Variant, answers: Sequence[str]) -> dict[str, str]:
     parts = variant.parts
+    labels = tuple(f"({letter})" for letter in by_letter(parts))
+    labelled = len(parts) > 1 and all(answer.startswith(labels) for answer in answers)
+    if labelled and (texts := split_parts("\n".join(answers), parts)):
+        return texts
     if len(answers) == len(parts):
         return dict(zip(parts, answers, strict=True))
     cells = sum(len(part.labels) for part in parts.values())
@@ -68,7 +73,8 @@ def _by_part(variant: Variant, answers: Sequence[str]) -> dict[str, str]:
     by_row = others or len(answers) == len(first.grid or first.rows)
     if texts := split_parts(("\n" if by_row else " ").join(answers), parts):
         return texts
+    names = ", ".join(shown_name(name, parts) for name in parts)
     raise InputError(
-        f"this question has the parts {', '.join(parts)}: give {len(parts)} answers, each in quotes, "
+        f"this question has the parts {names}: give {len(parts)} answers, each in quotes, "
         f"or one for each of its {cells} cells"
     )

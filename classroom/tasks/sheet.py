@@ -1,30 +1,45 @@
 """`sheet`: the workbooks into which TAs type the answers on a paper exam."""
 
 import io
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...generator.exam.papers import Item
 from ...generator.exam.print_groups import check_split, group_names
-from ...generator.exam.settings import Question
 from ...generator.exam_file import load_exam
 from ...generator.files.replacing import replace_file
 from ...generator.files.run_lock import sole_use_of
 from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.lock import IssuedPaper
 from ...templates.framework.errors import InputError, unknown
-from ...templates.marking.variant import Variant
+from ...templates.framework.parts import labels_of
 from ..grading.results import points_text
 from ..responses.columns.headers import ENTRY_SHEET_HEADER
-from ..tables.rows import header_key
+from ..tables.rows import tidy
 
 _HELP = (
     "Type each box as it is written: - if it is blank, ? if it is illegible. Empty means not yet entered.",
     "Correct the paper code if the paper has another. For a spare, type the student's id.",
+    "For circles and squares, type the name of each filled one, as in B or A, C. "
+    "For an arrow, type up, down, left or right.",
+    "Type None of these if that square is filled, and - if nothing is. Leave out what is crossed out.",
 )
-_HEADER_ROW = len(_HELP) + 1
+_GREY_HELP = (
+    "A grey box is not on that row's paper, and Tab skips it. To type there or to sort, unprotect the sheet "
+    "(no password)."
+)
+# Protection is only there to make Tab skip the grey cells, so it forbids as little as it can.
+_ALLOWED = dict.fromkeys(
+    (
+        *("format_cells", "format_columns", "format_rows", "insert_columns", "insert_rows"),
+        *("delete_columns", "delete_rows", "sort", "autofilter", "objects"),
+    ),
+    True,
+)
 _LEADING_WIDTHS = {ENTRY_SHEET_HEADER: 8, "Student ID": 13, "Name": 24, "Paper code": 12, "Order": 18}
 _BOX = {"num_format": "@", "border": 1, "border_color": "#C8C8C8"}
 _STYLES = {
@@ -33,8 +48,11 @@ _STYLES = {
     "header": {**_BOX, "bold": True, "text_wrap": True, "valign": "top", "bg_color": "#DDDDDD"},
     "odd": {**_BOX, "bg_color": "#EAF1FA"},
     "even": _BOX,
-    "not on paper": {**_BOX, "bg_color": "#A6A6A6"},
+    "not on paper": {**_BOX, "bg_color": "#A6A6A6", "locked": True},
 }
+
+_Headers = Mapping[str, Sequence[str]]
+"""A variant's code → the headers of its boxes, in printed order."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +80,14 @@ def sheet(exam: str | Path, *, out: str | Path | None = None, sitting: str = "")
                 f"{kept[0]}: exists, and an entry sheet is never overwritten; move it, or use --out. "
                 "A late student can be typed into a new row."
             )
-        columns = _columns(issued, [paper for papers in groups.values() for paper in papers], sitting)
+        papers = [paper for papers in groups.values() for paper in papers]
+        papers += [p for p in issued.lock.current_papers(sitting).values() if p.kind == "version"]
+        codes = dict.fromkeys(code for paper in papers for code in issued.printed_codes(paper).values())
+        headers = {code: list(_headers(issued.item(code))) for code in codes}
         fresh = {label: path for label, path in paths.items() if path not in kept}
         folder.mkdir(parents=True, exist_ok=True)
         for label, path in fresh.items():
-            replace_file(path, _workbook(issued, label, labels[label], columns))
+            replace_file(path, _workbook(issued, label, labels[label], headers))
     return EntrySheets(list(fresh.values()), kept)
 
 
@@ -93,60 +114,78 @@ def _print_groups(issued: IssuedExam, sitting: str) -> dict[str, list[IssuedPape
     return groups or {"": []}
 
 
-def _columns(issued: IssuedExam, papers: Sequence[IssuedPaper], sitting: str) -> list[tuple[Question, str]]:
-    papers = [*papers, *(p for p in issued.lock.current_papers(sitting).values() if p.kind == "version")]
-    columns: list[tuple[Question, str]] = []
-    for question in issued.exam.questions:
-        variants = [issued.item(p.variants[question.id]).variant for p in papers if question.id in p.variants]
-        columns += [(question, header) for header in (_headers(question, variants) if variants else ())]
-    return columns
-
-
-def _headers(question: Question, variants: Sequence[Variant]) -> Iterator[str]:
-    parts = variants[0].parts
-    for name, part in parts.items():
-        start = f"{question.id} {name}" if len(parts) > 1 else question.id
-        same = all(name in other.parts and other.parts[name].labels == part.labels for other in variants)
-        distinct = len(set(map(header_key, part.labels)) - {""}) == len(part.labels)
+def _headers(item: Item) -> Iterator[str]:
+    question, variant = item.question, item.variant
+    for name, letter in labels_of(variant.parts.values()).items():
+        part, start = variant.parts[name], f"{question.id} {letter}".strip()
         if part.by_hand:
-            yield f"{start} score (of {points_text(question.points * variants[0].shares[name])})"
+            yield f"{start} score (of {points_text(question.points * variant.shares[name])})"
         elif len(part.labels) == 1:
             yield start
-        elif same and distinct:
+        elif len(set(map(tidy, part.labels)) - {""}) == len(part.labels):
             yield from (f"{start} [{label}]" for label in part.labels)
-        else:
+        else:  # The paper tells these boxes apart only by their order.
             yield from (f"{start} [box {number}]" for number in range(1, len(part.labels) + 1))
 
 
-def _workbook(
-    issued: IssuedExam, title: str, papers: Sequence[IssuedPaper], columns: Sequence[tuple[Question, str]]
-) -> bytes:
+def _in_one_order(orders: Iterable[Sequence[str]]) -> list[str]:
+    """Return each header once, in an order that agrees with every paper's, if there is such an order."""
+    earlier: dict[str, set[str]] = {}
+    for order in dict.fromkeys(map(tuple, orders)):
+        for at, header in enumerate(order):
+            earlier.setdefault(header, set()).update(order[:at])
+    merged: list[str] = []
+    while earlier:
+        first = min(earlier, key=lambda header: (len(earlier[header]), _naturally(header)))
+        merged.append(first)
+        del earlier[first]
+        for headers in earlier.values():
+            headers.discard(first)
+    return merged
+
+
+def _naturally(header: str) -> str:
+    """Return a key that sorts s2 before s10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), header)
+
+
+def _workbook(issued: IssuedExam, title: str, papers: Sequence[IssuedPaper], headers: _Headers) -> bytes:
     from xlsxwriter import Workbook  # pyright: ignore[reportMissingTypeStubs]
 
     leading = dict(_LEADING_WIDTHS)
     if not (issued.exam.shuffle or issued.exam.pick):
         del leading["Order"]
-    widths = {**leading, **{header: min(max(len(header) + 2, 11), 20) for _, header in columns}, "Notes": 30}
-    band_of = {name: "even" if number % 2 else "odd" for number, name in enumerate(issued.questions)}
+    variants = issued.lock.variants
+    bands = {
+        header: "even" if number % 2 else "odd"
+        for number, name in enumerate(issued.questions)
+        for header in _in_one_order(own for code, own in headers.items() if variants[code].question == name)
+    }
+    widths = {**leading, **{header: min(max(len(header) + 2, 11), 24) for header in bands}, "Notes": 30}
+    rows = [{h for code in issued.printed_codes(paper).values() for h in headers[code]} for paper in papers]
+    has_grey = any(len(row) < len(bands) for row in rows)
+    notes = [*_HELP, _GREY_HELP] if has_grey else _HELP
+    top = len(notes) + 1
     data = io.BytesIO()
     book: Any = Workbook(data, {"in_memory": True})  # XlsxWriter has no type annotations.
     with book:
-        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        styles = {name: book.add_format({"locked": False, **style}) for name, style in _STYLES.items()}
         page = book.add_worksheet("Answers")
         page.write_string(0, 0, f"{issued.exam.title} ({title})", styles["title"])
-        page.write_column(1, 0, _HELP)
+        page.write_column(1, 0, notes)
         for column, (header, width) in enumerate(widths.items()):
             page.set_column(column, column, width, styles["text"])
-            page.write_string(_HEADER_ROW, column, header, styles["header"])
-        page.set_row(_HEADER_ROW, 32)
-        for number, paper in enumerate(papers, 1):
-            row = _HEADER_ROW + number
+            page.write_string(top, column, header, styles["header"])
+        page.set_row(top, 32)
+        for number, (paper, on_paper) in enumerate(zip(papers, rows, strict=True), 1):
+            row = top + number
             for column, cell in enumerate(_leading_cells(issued, number, paper)[: len(leading)]):
                 page.write_string(row, column, cell, styles["even"])
-            for column, (question, _) in enumerate(columns, len(leading)):
-                style = band_of[question.id] if question.id in paper.variants else "not on paper"
-                page.write_blank(row, column, None, styles[style])
-        page.freeze_panes(_HEADER_ROW + 1, len(leading))
+            for column, (header, band) in enumerate(bands.items(), len(leading)):
+                page.write_blank(row, column, None, styles[band if header in on_paper else "not on paper"])
+        if has_grey:
+            page.protect("", _ALLOWED)
+        page.freeze_panes(top + 1, len(leading))
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     return data.getvalue()
 

@@ -145,9 +145,13 @@ class EntrySheet:
     def enter(self, student, question, *texts):
         """One text for each box; or a key's answer, which is split into its cells."""
         texts = [cell for text in texts for cell in text.replace("\n", ", ").split(", ")]
-        cells = [cell for header, cell in self.row(student).items() if header.split()[0] == question]
-        for cell, text in zip(cells, texts, strict=True):
+        for cell, text in zip(self.boxes(student, question).values(), texts, strict=True):
             cell.value = text or None
+
+    def boxes(self, student, question):
+        """The cells of one question at which Tab stops, by header; or all of them, if it stops at none."""
+        cells = {header: cell for header, cell in self.row(student).items() if header.split()[0] == question}
+        return {header: cell for header, cell in cells.items() if not cell.protection.locked} or cells
 
     def save(self, path):
         self.book.save(path)

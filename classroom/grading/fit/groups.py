@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from math import log
 
 from ....generator.exam.students import listing
+from ....templates.framework.parts import labels_of
+from ...responses.part_names import shown_name
 from ..doubts import Confirmation, Doubt
 from ..identify.paper_choice import PaperChoices, question_case
 from ..identify.variants import VariantFinder
@@ -186,19 +188,23 @@ def _questions_in_files(answers: Sequence[MarkedAnswer]) -> Iterator[_Group]:
 
 def _parts(answers: Sequence[MarkedAnswer]) -> Iterator[_Group]:
     for question in _questions(answers):
-        key = {name: cells for name, cells in question.answers[0].item.variant.key.items() if cells}
+        variant = question.answers[0].item.variant
+        key = {name: cells for name, cells in variant.key.items() if cells}
         if len(key) > 1:
             for name, cells in key.items():
                 places = frozenset((name, at) for at in range(len(cells)))
-                yield _Group(f"{question.name}, part {name}", question.answers, places, _RARE_FOR_COLUMN)
+                part = shown_name(name, variant.parts)
+                yield _Group(f"{question.name}, part {part}", question.answers, places, _RARE_FOR_COLUMN)
 
 
 def _boxes(answers: Sequence[MarkedAnswer]) -> Iterator[_Group]:
     """Yield a group for each answer box that has a column of its own, as on an entry sheet."""
     for question in _questions([a for a in answers if any(r.boxes and not r.lms for r in a.responses)]):
         for file, members in grouped(question.answers, lambda answer: answer.source).items():
-            for name, part in members[0].item.variant.parts.items():
+            parts = members[0].item.variant.parts
+            for name, part in parts.items():
                 if len(part.labels) > 1:
+                    start = f"{question.name} {labels_of(parts.values())[name]}".strip()
                     for at, label in enumerate(part.labels):
-                        column = f"{file}, {question.name} [{label}]"
+                        column = f"{file}, {start} [{label}]"
                         yield _Group(column, members, frozenset([(name, at)]), _RARE_FOR_COLUMN)

@@ -1,7 +1,7 @@
 """What a person may decide on, and what one row of a review file decides."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ....generator.exam.students import Student
@@ -9,7 +9,8 @@ from ....generator.issuing.lock import Lock
 from ....generator.variants.codes import tidy_code
 from ....graders import Grader
 from ....templates.framework.errors import InputError
-from ...responses.columns.headers import part_named
+from ....templates.framework.parts import Part
+from ...responses.part_names import part_named
 from ...tables.rows import header_key, tidy
 from ..results import Decision
 from .file import Entry
@@ -38,6 +39,8 @@ class Case:
     out_of: Fraction | None = None
     """The part's points; None for a case that takes a reading but no score."""
     grader: Grader | None = None
+    parts: Mapping[str, Part] = field(default_factory=dict[str, Part], compare=False)
+    """All of the question's parts, which give this one its letter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +68,7 @@ def fitting_cases(entry: Entry, cases: Sequence[Case], lock: Lock) -> list[Case]
         exact = [case for case in cases if case.question == entry.question]
         cases = exact or [case for case in cases if header_key(case.question) == header_key(entry.question)]
     if entry.part:
-        part = part_named(entry.part, list(dict.fromkeys(case.part for case in cases)))
-        cases = [case for case in cases if case.part == part]
+        cases = [case for case in cases if case.part == part_named(entry.part, case.parts)]
     return [case for case in cases if not entry.typed or tidy(entry.typed) == tidy(case.typed)]
 
 

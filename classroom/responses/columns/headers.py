@@ -3,17 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from string import ascii_lowercase
 from typing import Literal, get_args
 
 from ....generator.issuing.issued_exam import IssuedExam
-from ....templates.framework.errors import located, unknown
+from ....generator.variants.codes import tidy_code
+from ....templates.framework.errors import InputError, located, unknown
 from ....templates.framework.parts import Part
 from ... import roster_headers as roster
 from ...tables.rows import header_key, tidy
 from ..numbering import Numbering, printed
+from ..part_names import part_named
+from .parts_and_boxes import box_named, leading_part
 
 Role = Literal["student", "name", "code", "question", "part", "answer", "score", "ignore"]
 
@@ -39,7 +43,7 @@ _ROLE_OF: dict[str, Role] = {
 # A form may ask for an id, name or code in a sentence: "What is your student ID?"
 _ASKING = re.compile(r"(?:please)?(?:whatis|whats|enter|type|which)?(?:your|the)?(.+?)(?:onyour\w+)?")
 _REMARK = re.compile(r"\s*\([^()]*\)\W*$")
-_BRACKETED_BOX = re.compile(r"(.*)\[([^\[\]]+)\]\s*", re.DOTALL)
+_BRACKETED_BOX = re.compile(r"(.*)\[((?:[^\[\]]|\[[^\[\]]*\])+)\]\s*", re.DOTALL)
 _MAXIMUM = re.compile(r"\((?:out )?of ([\d.]+)\)", re.IGNORECASE)
 _NOT_ANSWERS = re.compile(
     r"points|pts|feedback|comments?|notes?|weight|correct|grade|key|solution|prompt|"
@@ -59,7 +63,7 @@ _QUESTION_WORDS = ("question", "problem", "frage", "pregunta")
 _NUMBERED = re.compile(
     rf"\W*(?:(?:q|{'|'.join(_QUESTION_WORDS)})[\W_]*(\d{{1,4}})(?!\d)|(\d{{1,4}})\W*$)", re.I
 )
-_PRINTED = re.compile(r"printed (\d{1,4})(?: ([a-z]))?(?: \[([1-9]\d{0,3})\]| (score|code))?")
+_PRINTED = re.compile(r"printed (\d{1,4})(?: \(?([a-z])\)?)?(?: \[([1-9]\d{0,3})\]| (score|code))?")
 
 
 @dataclass(frozen=True)
@@ -81,11 +85,19 @@ class Headers:
         self._ids = {header_key(name): name for name in (*issued.lock.questions, *issued.questions)}
         self._by_words = {tuple(_words(name)): name for name in (*issued.lock.questions, *issued.questions)}
         self._parts: dict[str, dict[str, Part]] = {}
+        self._labels: dict[str, dict[str, dict[str, None]]] = {}
+        self._names_first = False
         self.numbering = Numbering(issued)
         self._mapped = {
             header_key(header): self._target(header, target) for header, target in issued.exam.columns.items()
         }
         self._mapped_ids = {header_key(header) for header in issued.exam.columns if self._has_id(header)}
+
+    def for_table(self, keys: Sequence[str]) -> "Headers":
+        """In a table that Bellmark laid out, a bare b is the part named b, even if another is printed (b)."""
+        headers = copy(self)
+        headers._names_first = is_entry_sheet(keys) or not {"tolerance", MOCK_HEADER}.isdisjoint(keys)
+        return headers
 
     def column(self, header: str) -> Column | None:
         """Return what a header's column holds, or None if the header is not recognized."""
@@ -146,6 +158,12 @@ class Headers:
             return named
         column = self._by_position(f"Question {text}" if text.isdecimal() else text)
         return column.question if column and _NUMBERED.fullmatch(text) else text
+
+    def part_in_cell(self, text: str, question: str, code: str) -> str:
+        """Return a long file's cell, unless it is one part's name and another's letter: then the latter."""
+        variant = self._issued.lock.variants.get(tidy_code(code))
+        parts = self.parts(variant.question if variant else question)
+        return (part_named(text, parts) or text) if text in parts and not self._names_first else text
 
     def is_marked_by_hand(self, question: str) -> bool:
         """Tell whether a person marks any part of a question. A printed number counts as True."""
@@ -215,27 +233,44 @@ class Headers:
         bracketed = _BRACKETED_BOX.fullmatch(header)
         title = _MAXIMUM.sub("", bracketed[1] if bracketed else header)
         question, rest = self._leading_question(_words(title))
+        if (first := title.partition(" (")[0]) in self._issued.questions:  # "q1 (a)" is not question q1a
+            question, rest = first, _words(title[len(first) :])
         if question is None:
             return None
         if question not in self._issued.questions or (
             _NOT_ANSWERS.fullmatch("".join(rest)) and not self._is_part(question, rest)
         ):
             return Column("ignore")
-        if bracketed and header_key(bracketed[2]) in ("score", "feedback"):
-            return Column("ignore")  # Google Forms' own marking
+        parts = self.parts(question)
+        part, after = leading_part(title, rest, parts, names_first=self._names_first)
+        box = box_named("".join(after), parts[part].labels if part else ())
+        if bracketed:
+            box = self._box(bracketed[2], question, part) if part else None
+            if box is None and header_key(bracketed[2]) in ("score", "feedback"):
+                return Column("ignore")  # Google Forms' own marking
         if rest in (["code"], ["variant"], ["variant", "code"], ["version"]):
             return Column("code", question)
-        parts = self.parts(question)
-        part, rest = _leading_part(title, rest, parts)
-        if rest in (["score"], ["mark"], ["marks"]):
+        if after in (["score"], ["mark"], ["marks"]):
             return Column("score", question, part, out_of=maximum[1] if maximum else "")
-        labels = parts[part].labels if part else ()
-        box = _box("".join(rest), labels)
         if bracketed:
-            box = _box(header_key(bracketed[2]), labels)
-            part = part or part_named(bracketed[2], list(parts)) or ""
-        unexplained = box is None and (rest or bracketed)
+            part = part or part_named(bracketed[2], parts) or ""
+        unexplained = box is None and (after or bracketed)
         return None if exactly and unexplained else Column("answer", question, part, box)
+
+    def _box(self, text: str, question: str, part: str) -> int | str | None:
+        """Find a box by the label that it has on any paper, or else by its number."""
+        labels = self.parts(question)[part].labels
+        if (text in labels and len(labels) > 1) or text.startswith("box "):
+            return box_named(text, labels)
+        if question not in self._labels:
+            found = self._labels[question] = {}
+            for code, record in self._issued.lock.variants.items():
+                with suppress(InputError):  # Grading reports a broken variant, if anyone answered it.
+                    parts = self._issued.item(code).variant.parts if record.question == question else {}
+                    for name, one in parts.items():
+                        found.setdefault(name, {}).update(dict.fromkeys(one.labels))
+        label = box_named(text, list(self._labels[question][part]))
+        return label if isinstance(label, str) else box_named(text, labels)
 
     def _is_part(self, question: str, words: list[str]) -> bool:
         parts = self.parts(question)
@@ -271,19 +306,8 @@ def _by_printed_number(header: str) -> Column | None:
     if not found:
         return None
     number, part, box, role = found.groups()
-    return Column(_ROLE_OF[role or "answer"], printed(int(number)), part or "", int(box) - 1 if box else None)
-
-
-def part_named(text: str, names: Sequence[str]) -> str | None:
-    """Return the part with this name, or with this letter or number in the printed order."""
-    if text in names:
-        return text
-    by_key = {
-        key: name for keys in (ascii_lowercase, "123456789") for key, name in zip(keys, names, strict=False)
-    }
-    by_key |= {header_key(name): name for name in names}
-    key = header_key(text)
-    return by_key.get(key) or by_key.get(key.removeprefix("part"))
+    label = f"({part})" if part else ""
+    return Column(_ROLE_OF[role or "answer"], printed(int(number)), label, int(box) - 1 if box else None)
 
 
 def _words(header: str) -> list[str]:
@@ -297,30 +321,6 @@ def _asked(key: str) -> Role | None:
     asked = _ASKING.fullmatch(key[:200])
     role = _ROLE_OF.get(asked[1]) if asked else None
     return role if role in WHO_ROLES else None
-
-
-def _leading_part(title: str, words: list[str], parts: dict[str, Part]) -> tuple[str, list[str]]:
-    by_key = {header_key(name): name for name in parts}
-    for count in range(min(len(words), 8), 0, -1):
-        if name := by_key.get("".join(words[:count])):
-            return name, words[count:]
-    words = words[words[:1] == ["part"] :]
-    name = part_named(words[0], list(parts)) if words and len(parts) > 1 else None
-    # A lone letter may also be the first word of a title, as in "Q2: A trace".
-    if name and re.search(
-        rf"(?:\d|part\W){words[0]}\b|(?<![^\W_]){words[0]}\s*(?:[):._]|$)", title, re.IGNORECASE
-    ):
-        return name, words[1:]
-    return next(iter(parts)) if len(parts) == 1 else "", words
-
-
-def _box(key: str, labels: Sequence[str]) -> int | str | None:
-    if len(labels) < 2:
-        return None
-    if len(named := [label for label in labels if key and header_key(label) == key]) == 1:
-        return named[0]
-    number = key.removeprefix("box")
-    return int(number) - 1 if number in map(str, range(1, len(labels) + 1)) else None
 
 
 def is_entry_sheet(keys: Sequence[str]) -> bool:

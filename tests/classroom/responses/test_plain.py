@@ -54,6 +54,7 @@ def wide(course, student, first, second, **others):
         ("Q1: the matrix [Score]", Column("ignore")),
         ("q11.policy", Column("answer", "q11", "policy")),
         ("Q11 (b) greedy actions", Column("answer", "q11", "policy")),
+        ("q11 (b) [A]", Column("answer", "q11", "policy", "A")),
         ("Q11a", Column("answer", "q11", "table")),
         ("Q11: A trace", Column("answer", "q11")),
         ("q11 policy [A]", Column("answer", "q11", "policy", "A")),

@@ -41,7 +41,7 @@ def test_an_answer_per_part(course):
         classroom.check(course.exam, table["code"], *table["answer"].splitlines(), policy["answer"]).points
         == 1
     )
-    with pytest.raises(InputError, match="the parts table, policy"):
+    with pytest.raises(InputError, match=r"the parts \(a\) table, \(b\) policy"):
         classroom.check(course.exam, table["code"], "1")
 
 

@@ -1,3 +1,7 @@
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
 import pytest
 import tomlkit
 
@@ -106,11 +110,76 @@ def test_every_form_of_every_template_can_be_entered(tmp_path):
     sheet = EntrySheet(*classroom.sheet(course.exam).written)
     for item in course.issued.paper(course.paper("001")).items:
         boxes = [box for name in item.variant.parts for box in key_boxes(item.variant, name)]
-        cells = [cell for header, cell in sheet.row("001").items() if header.split()[0] == item.question.id]
-        for cell, text in zip(cells, boxes, strict=True):
+        for cell, text in zip(sheet.boxes("001", item.question.id).values(), boxes, strict=True):
             cell.value = text
     student = first(course, sheet.save(tmp_path / "filled.xlsx"))
     assert {name: q.pending or q.points for name, q in student.questions.items() if q.points != 1} == {}
+
+
+@pytest.fixture(scope="module")
+def grids(tmp_path_factory):
+    """A class whose papers ask about different states."""
+    exam = '[[questions]]\ntemplate = "grid-policy"\npoints = 6\n'
+    course = Class(tmp_path_factory.mktemp("grids"), exam, students=5)
+    (course.blank,) = classroom.sheet(course.exam).written
+    return course
+
+
+def printed_boxes(course, student):
+    """The right text for each box of the student's paper, by what the paper calls the box."""
+    variant = course.issued.paper(course.paper(student)).items[0].variant
+    return {
+        f"q1 ({letter}) [{label}]": text
+        for letter, part in zip("abc", variant.parts.values(), strict=True)
+        for label, text in zip(part.labels, key_boxes(variant, part.name), strict=True)
+    }
+
+
+def test_tab_stops_at_the_boxes_of_the_rows_own_paper_in_order(grids):
+    sheet = EntrySheet(grids.blank)
+    papers = {person["id"]: printed_boxes(grids, person["id"]) for person in grids.people}
+    assert len({tuple(boxes) for boxes in papers.values()}) > 1
+    assert {*sheet.headers[4:-1]} == {header for boxes in papers.values() for header in boxes}
+    assert sheet.page.protection.sheet and not sheet.page.protection.password
+    for student, boxes in papers.items():
+        assert list(sheet.boxes(student, "q1")) == list(boxes)
+        sheet.enter(student, "q1", *boxes.values())
+    results = classroom.score(grids.exam, sheet.save(grids.folder / "all.xlsx"))
+    assert [student.total for student in results.students] == [6] * 5
+
+
+def test_a_neighbours_paper_is_entered_by_its_own_labels(grids):
+    own = printed_boxes(grids, "001")
+    other = next(p["id"] for p in grids.people if printed_boxes(grids, p["id"]).keys() != own.keys())
+    sheet = EntrySheet(grids.blank)
+    for header, text in printed_boxes(grids, other).items():
+        sheet.row("001")[header].value = text
+    assert (
+        classroom.score(grids.exam, sheet.save(grids.folder / "uncorrected.xlsx")).students[0].total is None
+    )
+    sheet.row("001")["Paper code"].value = grids.paper(other).code
+    assert classroom.score(grids.exam, sheet.save(grids.folder / "corrected.xlsx")).students[0].total == 6
+
+
+@pytest.mark.parametrize(("typed", "points"), [("None of these", 1), ("none", 1), ("-", 0), ("A, B", 0)])
+def test_squares_are_entered_as_the_sheet_says(tmp_path, typed, points):
+    exam = '[[questions]]\ntemplate = "fixed"\ntext = "Which?"\noptions = ["x", "y"]\nanswer = []\n'
+    course = Class(tmp_path, exam, students=1)
+    sheet = EntrySheet(*classroom.sheet(course.exam).written)
+    sheet.row("001")["q1"].value = typed
+    assert classroom.score(course.exam, sheet.save(tmp_path / "filled.xlsx")).students[0].total == points
+
+
+def test_a_sheet_without_grey_boxes_is_not_protected(course):
+    assert not EntrySheet(course.blank).page.protection.sheet
+
+
+@pytest.mark.parametrize("name", ["numbered.csv", "labelled.csv"])
+def test_the_same_answers_score_the_same_in_both_layouts(tmp_path, name):
+    """numbered.csv, the lock and these totals come from the release that wrote `q1 previous [box 3]`."""
+    folder = shutil.copytree(Path(__file__).parents[2] / "fixtures" / "entry-sheets", tmp_path / "exam")
+    results = classroom.score(folder / "exam.toml", folder / name)
+    assert [student.total for student in results.students] == [10, Fraction(143, 15), Fraction(527, 60)]
 
 
 def inline(pins):
