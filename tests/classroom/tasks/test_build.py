@@ -259,7 +259,7 @@ def test_two_runs_at_once(folder):
         (lambda text: "", "cut short"),
         (lambda text: "[]", "not a lock file"),
         (lambda text: text.replace('"0.9"', '"0.8"'), "edited"),
-        (lambda text: text.replace('"format":3', '"format":4'), "newer Bellmark"),
+        (lambda text: text.replace('"format":4', '"format":5'), "newer Bellmark"),
     ],
 )
 def test_a_damaged_lock_is_named_and_left_as_it_is(folder, damage, cause):
