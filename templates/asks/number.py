@@ -61,5 +61,6 @@ class Numbers(Ask):
     def working(self, work: Work, shown: set[object]) -> list[str]:
         """Return each expression with its numbers put in, or "" where that shows no arithmetic."""
         names = NamesInWork(self.keys, work)
-        lines = [with_values(str(expression), names) for expression in self.expressions]
+        with located("answer"):
+            lines = [with_values(str(expression), names) for expression in self.expressions]
         return [line if " " in line or "^" in line else "" for line in lines]

@@ -12,10 +12,11 @@ from ...solvers.carry import Carry, exact
 from ..asks.ask import Ask
 from ..asks.catalog import ASKS
 from ..asks.keys import Keys
+from ..asks.number import Numbers
 from ..asks.work import Work
-from ..framework.errors import InputError, located, unknown
+from ..framework.errors import InputError, unknown
 from ..framework.from_file import FROM_FILE, WrittenInFile
-from ..framework.markup import Filled
+from ..framework.markup import Filled, literal_markdown
 from ..framework.parts import Answer, Answers, Part
 from ..framework.problem import FromFile, Mistake, Problem, Solution, option
 from ..framework.refusals import blaming
@@ -108,10 +109,20 @@ class ChangedParts(WrittenInFile):
         scale = Fraction(self._edits["template_points"]) / sum(weights.values())
         parts = [replace(part, weight=weights[part.name] * scale) for part in self._kept_parts]
         for own, ask in self._added:
-            with located(f"part {own.name}"):
+            with blaming(f"part {own.name}"):
                 text, explanation = (as_markdown(t, self._setting) for t in (own.text, own.explanation))
+                explanation = "\n\n".join(filter(None, [explanation, self._arithmetic(ask)]))
             parts.append(replace(ask.part(), prompt=text, weight=own.points, explanation=explanation))
         return parts
+
+    def _arithmetic(self, ask: Ask) -> str:
+        """Return an added number's working, which also earns it room to work on paper."""
+        sums = (
+            [line for line in ask.working(self._right_work, set()) if line]
+            if isinstance(ask, Numbers)
+            else []
+        )
+        return f"Work out {literal_markdown('; '.join(sums))}." if sums else ""
 
     def own_texts(self) -> Iterator[tuple[str, Filled]]:
         for part, _ in self._added:
