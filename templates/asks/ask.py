@@ -21,8 +21,11 @@ class Ask(ABC):
     KEYS: ClassVar[tuple[str, ...]] = ()
     """The keys that a scenario's part may have for this ask, besides those that every part has."""
     WORDING: ClassVar[str]
-    """A file with three Jinja macros: `given(ask)`, which is always printed; `question(ask)`, which the
-    instructor's own `text` replaces; and `solution(ask, answer, working)`."""
+    """A file of Jinja macros. The paper prints `given(ask)`, the part's setting; `question(ask)`, which the
+    instructor's own `text` replaces; and `notes(ask)`, the conventions and any rule. The first and the last
+    may be left out. `solution(ask, answer, working)` states any rule that the paper withholds."""
+    NAMES_ITS_SYMBOL: ClassVar[bool] = False
+    """Whether the notes say what is wanted, so that a symbol in the caption would add nothing."""
     NEEDS_TEXT: ClassVar[bool] = False
     """Whether only the instructor can word the question."""
     MISTAKES: ClassVar[Sequence[KnownMistake]] = ()

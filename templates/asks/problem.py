@@ -101,7 +101,7 @@ class AskProblem(Problem):
         return not any(after is ask and not before.method.horizon for before, after in pairwise(asks))
 
     def same_policy_as(self, method: Method) -> str:
-        """Return the letter of an earlier part that states the same policy, or ""."""
+        """Return the name of an earlier part that states the same policy, or ""."""
         return ""
 
     def mistaken_answers(self, mistake: KnownMistake) -> Answers | None:

@@ -27,7 +27,7 @@ MAX_PARTS = 20
 MAX_CHARACTERS = 200_000
 
 WORDS = ("title", "summary", "story", "meanings", "show")
-PART_WORDS = ("points", "text", "explanation", "rubric", "options", "show_changes")
+PART_WORDS = ("points", "text", "explanation", "rubric", "options", "show_changes", "show_given")
 """The keys that decide no number, and so may be edited after an exam is issued."""
 KEYS = (
     *WORDS,
@@ -40,7 +40,7 @@ KEYS = (
     "parts",
     *with_variables.KEYS,
 )
-_EVERY_PART = ("name", "ask", "points", "text", "explanation")
+_EVERY_PART = ("name", "ask", "points", "text", "explanation", "show_given")
 _CHANGES = ("discount", "set", "transitions", "terminal", "show_changes")
 ASKS_THE_SOLVER = re.compile(r"\b(V|Q|best)\s*\(")
 _PART_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,29}")
@@ -59,6 +59,8 @@ class PartDefinition:
     points: Fraction
     text: str
     explanation: str
+    shows_given: bool
+    """False if the text states the part's whole setting."""
     changed_values: Mapping[str, Any]
     plan: WorldWithVariables | None
     symbols: Sequence[str]
@@ -134,6 +136,8 @@ class Definition:
                     raise unknown_parameter(f"key for the ask {kind}", key, valid)
             _check_not_drawn(data)
             _read(data, "show_changes", bool, True)
+            if not (shows_given := _read(data, "show_given", bool, True)) and not data.get("text"):
+                raise InputError("'text' is missing: with show_given = false, it states the part's setting")
             if ask.type.NEEDS_TEXT and "text" not in data:
                 raise InputError(f"'text' is missing: only you can word the ask {kind}")
             # A given table, or a policy to improve, has no use for the question's horizon.
@@ -150,6 +154,7 @@ class Definition:
                 _points(data),
                 _read(data, "text", str, ""),
                 _read(data, "explanation", str, ""),
+                shows_given,
                 _read(data, "set", dict[str, Any], {}),
                 self._plan_of(data, symbols),
                 symbols or (["discount"] if kind == "formula" else []),

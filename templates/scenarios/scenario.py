@@ -125,14 +125,10 @@ class Scenario(WrittenInFile, AskProblem):
     @property
     def is_ever_discounted(self) -> bool:
         discounts = (setting.discount for setting in self.draw.settings.values())
-        is_symbol = (part.changes and isinstance(part.changes.discount, str) for part in self.paper_parts)
-        return any(discount not in (None, 1) for discount in discounts) or any(is_symbol)
-
-    @property
-    def has_a_horizon(self) -> bool:
-        """Whether an instructor's own text asks about a horizon, whose meaning it may not spell out."""
-        methods = (method for part in self.paper_parts if part.text for method in part.ask.methods())
-        return any(method.horizon and not (method.start or method.order) for method in methods)
+        symbols = filter(None, (ask.left_as_symbols for ask in self.part_asks))
+        is_symbol = any(own.is_discount(name) for own in symbols for name in own.names)
+        is_formula = any(part.changes and isinstance(part.changes.discount, str) for part in self.paper_parts)
+        return is_symbol or is_formula or any(discount not in (None, 1) for discount in discounts)
 
     @property
     def samples(self) -> Table | None:
@@ -151,10 +147,7 @@ class Scenario(WrittenInFile, AskProblem):
             if type(own.policy) is ActionProbabilities and own.policy == method.policy
         ]
         is_repeat = any(own is method for _, own in stating) and stating[0][1] is not method
-        return self.letter_of(stating[0][0]) if is_repeat else ""
-
-    def letter_of(self, ask: Ask) -> str:
-        return next(part.letter for part in self.definition.parts if part.name == ask.name)
+        return stating[0][0].name if is_repeat else ""
 
 
 def scenario_template(

@@ -52,6 +52,7 @@ class Estimates(SampleAsk):
         *("smoothing", "reward_by", "values"),
     )
     WORDING = "asks/samples/estimate.md"
+    NAMES_ITS_SYMBOL = True
     MISTAKES = (*OF_COUNTING, *OF_PLANNING)
 
     @classmethod

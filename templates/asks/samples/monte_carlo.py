@@ -65,6 +65,7 @@ class MonteCarloValues(SampleAsk):
     """The states that are not terminal, visited or not. The boxes' labels are the ones asked about."""
 
     WORDING = "asks/samples/monte_carlo.md"
+    NAMES_ITS_SYMBOL = True
     MISTAKES = (*OF_RETURNS, sum_not_divided, every_visit_for_first, first_visit_for_every, returns_for_batch)
 
     @classmethod

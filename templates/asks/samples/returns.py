@@ -63,6 +63,7 @@ class ListedReturn(SampleAsk):
 
     KEYS = ("rewards", "repeat", "give", "log", "episode", "steps")
     WORDING = "asks/samples/listed_return.md"
+    NAMES_ITS_SYMBOL = True
     MISTAKES = tuple(dict.fromkeys([*OF_LISTED_REWARDS, *OF_RETURNS]))
 
     @classmethod
@@ -142,6 +143,7 @@ class EpisodeReturns(SampleAsk):
     """Whether the boxes are named after whole episodes."""
 
     WORDING = "asks/samples/episode_returns.md"
+    NAMES_ITS_SYMBOL = True
 
     @classmethod
     def read(cls, keys: Keys) -> Self:

@@ -108,14 +108,14 @@ def test_q_in_place_has_working_of_its_own_after_v(scenario):
 
 def test_sweeps_are_numbered_on_from_the_part_that_they_start_from(scenario):
     variant = scenario(CAR, 'ask = "v", horizon = 2', 'ask = "v", horizon = 1, table = "a"')
-    assert "Take your own values from (a) as V₂" in to_text(question_blocks(variant))
+    assert "Take your values from (a) as V₂" in to_text(question_blocks(variant))
     assert "V_{3}" in variant.parts["b"].prompt
 
 
 def test_a_policy_that_two_parts_share_is_stated_once(scenario):
     parts = 'ask = "v", policy = "slow"', 'ask = "v", policy = "fast"', 'ask = "q", policy = "slow"'
     text = to_text(question_blocks(scenario(CAR, *parts)))
-    assert text.count("is that of") == text.count("is that of (a)") == 1
+    assert text.count("be the policy of") == text.count("be the policy of (a)") == 1
 
 
 def test_text_that_follows_a_table_starts_with_no_space(scenario):

@@ -164,13 +164,13 @@ def test_the_paper_states_each_convention():
     part = {"ask": "trace", "alpha": "1/(1+n)", "passes": 2, "initial": 3, "text": "Go on."}
     text = paper(scenario(part | {"actions": {"A": ["left"], "B": ["left", "right"]}}, **SETTING))
     for words in (
-        "whether tried yet or not",
+        "max includes actions not yet tried",
         "The state A has only the action left",
         "The state B has the actions left and right",
-        "Reaching end ends an episode",
-        "Every entry starts at 3",
+        "The terminal state end is worth 0",
+        "every entry at 3",
         "2 passes in all",
-        "keeping its table and counts from one pass",
+        "the table and counts from one pass to the next",
     ):
         assert words in text
 
@@ -179,16 +179,16 @@ def test_a_second_rule_on_the_same_steps_states_only_what_differs():
     variant = scenario(HALF | {"method": "sarsa"}, HALF, HALF | {"give": "table"}, **SETTING)
     assert (key_of(variant, "a")[2], key_of(variant, "b")[2]) == (7.5, 10.3125)
     text = paper(variant)
-    assert text.count("Every entry starts at 0") == text.count("whether tried yet or not") == 1
-    assert "the steps of (a)" in text
-    assert "Take the learner of (b)" in text
+    assert text.count("every entry at 0") == text.count("not yet tried") == 1
+    assert "the starting table of (a)" in text
+    assert "Use Q-learning as in (b)" in text
 
 
 def test_a_part_that_changes_a_reward_prints_its_own_log():
     log = [["A", "go", "x", "end"]]
     variant = scenario(HALF, HALF | {"set": {"x": 70}}, **SETTING | {"log": log, "variables": {"x": 4}})
     assert variant.typed_key == {"a": "2", "b": "35"}
-    assert paper(variant).count("For this part, use these steps") == 1
+    assert paper(variant).count("the observed steps for this part") == 1
 
 
 def test_sampled_steps_follow_the_mdp_and_the_policy():
@@ -221,7 +221,7 @@ def test_a_table_of_td_values_serves_a_look_ahead_in_the_mdp():
     variant = scenario(HALF | {"method": "td", "give": "table"}, {"ask": "q", "table": "a"}, log=log, **CHAIN)
     assert key_of(variant, "a") == [1.5, 4]
     assert key_of(variant, "b") == [1.75 + 0.5 * (0.25 * 4 + 0.75 * 1.5), 0, 8]
-    assert "your own values from (a)" in paper(variant)
+    assert "your values from (a)" in paper(variant)
 
 
 def test_no_two_mistakes_of_the_asks_share_a_name():

@@ -32,19 +32,21 @@ CHAIN = {
 
 
 def changes(folder, scenario, part):
-    """Return the sentence that states a part's changes, and the rows below it."""
-    problem = variant_of(folder, scenario | {"parts": [{"text": "ASKED", **part}]}).problem
+    """Return the words that state a part's changes, and the rows below them."""
+    scenario = scenario | {"parts": [{"text": "ASKED", **part}]}
+    problem = variant_of(folder, scenario).problem
     sentence = re.search(
-        r"For this part only, (.*?)\. ", paper_of(folder, scenario | {"parts": [{"text": "ASKED", **part}]})
+        r"(?:In this part only, |(?=Let . be the chance))(.*?)\. (?:The others|Suppose|Let π|ASKED)",
+        paper_of(folder, scenario),
     )
     table = problem.paper_parts[0].changes.rows
     return sentence and sentence[1], [" ".join(map(str, row)) for row in table.rows] if table else []
 
 
-TABLE = "the actions below behave as this table says"
+TABLE = "the actions in this table behave as it says"
 CASES = [
     (RACE, {"ask": "v"}, None, []),
-    (RACE, {"ask": "v", "discount": 0.9}, "take γ = 0.9", []),
+    (RACE, {"ask": "v", "discount": 0.9}, "γ = 0.9", []),
     (RACE | HEAT, {"ask": "v", "set": {"p": "2 * p"}}, "the chance of heating is 0.4", []),
     (
         RACE,
@@ -55,13 +57,13 @@ CASES = [
     (
         RACE | {"meanings": {"slow": "the slow reward", "fast": "the fast reward"}},
         {"ask": "v", "set": {"slow": 4}},
-        "the slow reward is 4; the fast reward is 7",
+        "the slow reward is 4 and the fast reward is 7",
         [],
     ),
     (
         RACE | HEAT,
         {"ask": "v", "set": {"p": 0.5}, "terminal": ["warm", "over"]},
-        "the chance of heating is 0.5; the episode ends in warm or over",
+        "the chance of heating is 0.5 and the episode ends in warm or over",
         [],
     ),
     (
@@ -70,11 +72,11 @@ CASES = [
         TABLE,
         ["warm slow pit 1 0", "pit wait cool 1 -3"],
     ),
-    (RACE | HEAT, RANGE | {"vary": "p"}, "write p for the chance of heating", []),
+    (RACE | HEAT, RANGE | {"vary": "p"}, "Let p be the chance of heating", []),
     (
         RACE | {"meanings": {"extra": "the bonus", "fast": "the fast reward"}},
         RANGE | {"vary": "extra"},
-        f"{TABLE}, with 𝑒𝑥𝑡𝑟𝑎 left unknown",
+        f"{TABLE}, with 𝑒𝑥𝑡𝑟𝑎 unknown",
         [
             r"cool fast warm 1/5 2 + \mathit{extra}",
             r"cool fast cool 4/5 2 + \mathit{extra}",
@@ -85,20 +87,20 @@ CASES = [
     (
         RACE | HEAT,
         {"ask": "formula", "state": "cool", "policy": "fast", "in": ["discount", "p"]},
-        "leave the discount factor as a symbol, γ; write p for the chance of heating",
+        "Let p be the chance of heating. Leave the discount factor γ as a symbol",
         [],
     ),
     (
         RACE | {"discount": "1 - d", "variables": RACE["variables"] | {"d": 0.5}},
         {"ask": "v", "set": {"d": 0.1}},
-        "take γ = 0.9",
+        "γ = 0.9",
         [],
     ),
     (GRID, {"ask": "v", "set": {"p": 0}}, "the probability that a move fails is 0", []),
     (
         GRID | {"grid": "A:. a_*b*:[prize]"},
         {"ask": "v", "set": {"prize": 1, "cost": 0}},
-        "the reward of a_*b* is 1; the reward that every step pays is 0",
+        "the reward of a_*b* is 1 and the reward that every step pays is 0",
         [],
     ),
     (
@@ -107,12 +109,12 @@ CASES = [
         f"{TABLE}, and pay only what it lists",
         ["A right a_*b* 1 0", "B right pit 1 -3"],
     ),
-    (CHAIN, {"ask": "v", "set": {"n": 4}}, f"the episode ends in s4; {TABLE}", ["s3 go s4 1 6"]),
+    (CHAIN, {"ask": "v", "set": {"n": 4}}, f"the episode ends in s4. Also, {TABLE}", ["s3 go s4 1 6"]),
     (CHAIN, {"ask": "v", "set": {"n": 2}}, "the episode ends in s2", []),
     (
         CHAIN | {"meanings": {"n": "the length"}},
         {"ask": "v", "set": {"n": 4}},
-        "the length is 4; the episode ends in s4",
+        "the length is 4 and the episode ends in s4",
         [],
     ),
 ]
@@ -126,10 +128,11 @@ def test_a_parts_changes_are_printed(tmp_path, scenario, part, sentence, rows):
 @pytest.mark.parametrize(
     ("part", "words"),
     [
-        ({"ask": "policy", "horizon": 3}, "There are 3 steps to go."),
-        (RANGE | {"vary": "p"}, "There is one step to go."),
-        ({"ask": "number", "answer": "V('cool')", "horizon": 2}, "There are 2 steps to go."),
-        ({"ask": "number", "answer": "V('cool')", "policy": "fast"}, "The policy π always takes fast."),
+        ({"ask": "v", "horizon": 3, "show_changes": False}, "Suppose that only 3 steps remain."),
+        ({"ask": "policy", "horizon": 3}, "Suppose that only 3 steps remain."),
+        (RANGE | {"vary": "p"}, "Suppose that only one step remains."),
+        ({"ask": "number", "answer": "V('cool')", "horizon": 2}, "Suppose that only 2 steps remain."),
+        ({"ask": "number", "answer": "V('cool')", "policy": "fast"}, "the policy that always takes fast."),
     ],
 )
 def test_a_horizon_and_a_policy_are_printed_beside_the_instructors_text(tmp_path, part, words):
@@ -255,9 +258,8 @@ def test_names_stay_text_in_every_format(tmp_path):
     variant = built.papers[0].items[0].variant
     assert mark(variant, variant.typed_key).credit == 1
     for page in built.folder.rglob("*.html"):
-        assert page.read_text("utf-8").count("<b>") == page.read_text("utf-8").count(
-            "</b>"
-        ) and "&lt;b&gt;" in page.read_text("utf-8")
+        html = page.read_text("utf-8")
+        assert len(re.findall("<b[ >]", html)) == html.count("</b>") and "&lt;b&gt;" in html
     for source in built.folder.rglob("*.tex"):
         assert not re.search(r"(?<!\\)(\$5|a_b|\*&)", source.read_text("utf-8"))
     assert "<b>$1$_\\x?" in paper_of(tmp_path, scenario)
