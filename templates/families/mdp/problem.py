@@ -152,6 +152,12 @@ class MDPProblem(AskProblem):
             return [self.world.cell(at).reward for at, state in cells if state in self.acting_states]
         return [row.reward for row in self.transitions]
 
+    @property
+    def clear_diagram(self) -> Figure | None:
+        """The state diagram, if it can stand in for the table. Where arrows cross, their labels mingle."""
+        states = len(self.mdp.states)
+        return self.figure if states <= 3 or len(self.transitions) <= states else None
+
     # An exam file's own wording can use these names too.
 
     @property

@@ -21,6 +21,7 @@ from .draws import building_episode, table_for_q_learning, table_for_sarsa
 from .world import MAX_MOVES, World, world_of
 
 Move = Literal["up", "down", "left", "right"]
+_STEPS_PER_TABLE = 10
 
 
 class CliffWalk(UpdateProblem):
@@ -116,6 +117,14 @@ class CliffWalk(UpdateProblem):
     def starting_table(self) -> Table:
         states = dict.fromkeys([*(step.state for step in self.log), *self.initial])
         return q_table(self.initial, list(states), list(MOVES))
+
+    @property
+    def move_tables(self) -> list[Table]:
+        """The episode with a column per step, in as many tables as the page's width needs."""
+        columns = [(number, step.state, step.action) for number, step in enumerate(self.log, 1)]
+        batches = (columns[at : at + _STEPS_PER_TABLE] for at in range(0, len(columns), _STEPS_PER_TABLE))
+        tables = (zip(("Step", "From", "Move"), *batch, strict=True) for batch in batches)
+        return [Table(header, rows) for header, *rows in tables]
 
     def _misreading(
         self, applies: Callable[[Transition], bool], change: Callable[[Transition], Transition]

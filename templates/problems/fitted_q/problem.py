@@ -141,7 +141,7 @@ class FittedQ(Problem):
     def weight_for_feature(self) -> Answers:
         return self._moved_along(self.weights)
 
-    @mistake("You are off by a factor of 2. Courses differ on the ½ in the loss, so use the rule as printed.")
+    @mistake("You are off by a factor of 2. Courses differ on the ½ in the loss, so check the question's.")
     def factor_of_two(self) -> Answers:
         return _answers(self._step(loss=Loss.SQUARED if self.halved else Loss.HALF_SQUARED))
 

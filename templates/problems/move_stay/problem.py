@@ -1,14 +1,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....solvers.mdp import MDP
 from ....solvers.planning import Backup, backup, optimal, policy_values, q_values
 from ... import Answers, Carry, Discount, InputError, Part, Problem, Reward, Rng, Solution, Table
-from ...diagrams import state_diagram
 from ...framework.problem import drawn, mistake, one_of, option
 from ...pictures.figure import Figure
+from ...worlds.diagram import mdp_diagram
 
 STATES = ("A", "B")
 ACTIONS = ("stay", "move")
@@ -125,11 +125,12 @@ class MoveStay(Problem):
 
     @property
     def reward_table(self) -> Table:
+        """For an exam file's own wording."""
         return Table(["State", *ACTIONS], [[s, *(self.rewards[s][a] for a in ACTIONS)] for s in STATES])
 
     @property
-    def figure(self) -> Figure:
-        return _diagram()
+    def figure(self) -> Figure | None:
+        return mdp_diagram(self.mdp)
 
     @mistake("You left out the immediate reward. Q(s, a) is that reward plus γ times the next state's value.")
     def reward_left_out(self) -> Answers:
@@ -168,13 +169,6 @@ class MoveStay(Problem):
 
 def _next(state: str, action: str) -> str:
     return state if action == "stay" else OTHER[state]
-
-
-@cache
-def _diagram() -> Figure:
-    """Return the diagram, which is the same for every variant, since the wording gives the rewards."""
-    alt = "States A and B. In each, stay loops back to the same state, and move leads to the other."
-    return state_diagram(STATES, [(s, _next(s, a), a) for s in STATES for a in ACTIONS], alt)
 
 
 def _matrix(q: Mapping[str, Mapping[str, Fraction]]) -> Answers:

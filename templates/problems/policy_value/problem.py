@@ -83,10 +83,6 @@ class PolicyValue(MDPProblem):
         """State → the name of the part that asks for its formula."""
         return {state: f"v{number}" for number, state in enumerate(self.acting_states, 1)}
 
-    @property
-    def formula_states(self) -> list[str]:
-        return [state for state, name in self.formula_parts.items() if self.asks_for(name)]
-
     def list_asks(self) -> list[Ask]:
         method, states = Method(self.model, self.horizon, self.chances), self.acting_states
         if self.form == "formula":

@@ -256,7 +256,7 @@ class Reinforce(Problem):
 
         return self._update(self._step(score=of_probability))
 
-    @mistake("You weighted each step by its own reward. The weight comes from a return, as the rule shows.")
+    @mistake("You weighted each step by its own reward. The weight comes from a return.")
     def immediate_reward(self) -> Answers | None:
         if not self.discount:
             return None
@@ -266,7 +266,7 @@ class Reinforce(Problem):
     def whole_return(self) -> Answers | None:
         return self._weighted_by(Weighting.WHOLE_RETURN)
 
-    @mistake("You weighted step t by just the return from t on. The rule in the question has another weight.")
+    @mistake("You weighted step t by just the return from t on. The question gives another weight.")
     def reward_to_go(self) -> Answers | None:
         return self._weighted_by(Weighting.REWARD_TO_GO)
 

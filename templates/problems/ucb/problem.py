@@ -145,7 +145,7 @@ class Ucb(Problem):
         roots = self.solution.steps.roots
         return self._answers({a: self.q[a] + self.c * root**2 for a, root in roots.items()})
 
-    @mistake("You left out the constant in the bonus. Check the formula in the question.")
+    @mistake("You left out the constant in the bonus. The question says which to use.")
     def constant_dropped(self) -> Answers | None:
         one = Fraction(1)
         return None if self.c == self.k == 1 else self._answers(self._bounds(c=one, k=one).bounds)
