@@ -37,11 +37,22 @@ def _plain_message(error: Exception) -> str | None:
     from ..templates.framework.own_templates import as_input_error
 
     if input_error := as_input_error(error):
-        return str(input_error)
+        return _with_line(str(input_error))
     if isinstance(error, OSError):
         cause = str(error.strerror or error)
         return f"{error.filename}: {cause}" if error.filename else cause
     return None
+
+
+def _with_line(message: str) -> str:
+    """Add the line to a message about a TOML file, unless it gives a file's line already."""
+    from ..generator.drafts.error_lines import place_of
+
+    is_about_toml = message.partition(": ")[0].lower().endswith(".toml")
+    place = place_of(message) if is_about_toml and "\n" not in message else None
+    if place is None or f"line {place.line}" in message:
+        return message
+    return f"{message} ({place.file.name}, line {place.line})"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

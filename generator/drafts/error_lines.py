@@ -23,6 +23,8 @@ from .toml_lines import Keys, line_of, unclosed_line
 _BUILT_IN = Path(templates.__file__).parent
 _ADVICE = re.compile(r"; did you mean| \(valid:| \(in the draw")
 _QUOTED = re.compile(r"""(?<!\w)'(.+?)'(?!\w)|(?<!\w)"(.+?)"(?!\w)|in the math (.+?)(?:: |$)|(\\[A-Za-z]+)""")
+_LONGEST_FILE = 200_000
+"""Finding a line parses the file many times, which would hold up the message about a longer file."""
 _ALSO_UNDER = {"variables": ("set", "choose", "variables")}
 
 
@@ -105,7 +107,8 @@ def _is_own_file(name: str) -> bool:
 
 def _top_of(name: str) -> list[_Value]:
     is_toml = name.lower().endswith(".toml") and _is_own_file(name)
-    return [_Value(Path(name), (), read_toml(Path(name)))] if is_toml else []
+    is_short = is_toml and len(read_text(Path(name))) <= _LONGEST_FILE
+    return [_Value(Path(name), (), read_toml(Path(name)))] if is_short else []
 
 
 def _follow(piece: str, values: Sequence[_Value]) -> list[_Value]:

@@ -16,6 +16,7 @@ from typing import Any
 Keys = tuple[str | int, ...]
 """The way from the top of a file to one value, such as ("questions", 0, "points")."""
 
+_MOST_TRIES = 30
 _CLOSINGS = [
     quotes + "".join(brackets)
     for depth in range(5)
@@ -39,16 +40,18 @@ def line_of(keys: Keys, lines: Sequence[str]) -> int:
 
 def unclosed_line(lines: Sequence[str]) -> int:
     """Return the line that opens a string or list which runs on to the end of the file."""
-    return next(count for count in reversed(range(len(lines))) if _parsed(lines[:count]) is not None) + 1
+    opening = [at for at, line in enumerate(lines) if "=" in line and _parsed([line]) is None]
+    whole = (at + 1 for at in reversed(opening[-_MOST_TRIES:]) if _parsed(lines[:at]) is not None)
+    return next(whole, len(lines))
 
 
 def _closed(lines: Sequence[str], count: int) -> Any:
     """Parse the first `count` lines, or the fewest more that can be closed."""
     tries = ([*lines[:end], closing] for end in range(count, len(lines) + 1) for closing in _CLOSINGS)
-    return next(data for data in map(_parsed, tries) if data is not None)
+    return next((data for data in map(_parsed, tries) if data is not None), dict[str, Any]())
 
 
 def _parsed(lines: Sequence[str]) -> dict[str, Any] | None:
-    with suppress(tomllib.TOMLDecodeError):
+    with suppress(ValueError, RecursionError):
         return tomllib.loads("\n".join(lines))
     return None
