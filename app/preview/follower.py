@@ -10,7 +10,8 @@ from ...generator.drafts.reading import ExamFiles
 from .view import Fault, View, fault_of, joined, message_of, pages_of, questions_of, work_left
 
 _SECONDS_BETWEEN_LOOKS, _SECONDS_TO_FINISH_SAVING = 0.05, 0.015
-_SECONDS_FOR_OUTDATED_WORK = 5
+_SECONDS_FOR_OUTDATED_WORK = 20
+"""An own template may never return, so the wait for it has a limit."""
 
 
 class Follower:
@@ -57,17 +58,24 @@ class Follower:
         def fault(message: str) -> Fault:
             return fault_of(message, self.files.path)
 
+        def is_wanted_after_waiting() -> bool:
+            """Let outdated slow work end first: its result may be needed, and slow work must not pile up."""
+            nonlocal outdated
+            if outdated:
+                outdated.join(_SECONDS_FOR_OUTDATED_WORK)
+                outdated = None
+            return self._latest is threading.current_thread()
+
         try:
             reading = self.files.read(earlier.reading if earlier else None)
             for draft in vetting(redraft(reading, earlier or self._seed, wishes)):
-                if not self._publish(self._view_of(draft, fault), draft):
+                self._publish(self._view_of(draft, fault), draft)
+                if not is_wanted_after_waiting():
                     return
-                if outdated:  # what it is in the middle of may be needed again
-                    outdated.join(_SECONDS_FOR_OUTDATED_WORK)
-                    outdated = None
         except BaseException as error:  # an own template can raise anything, even SystemExit
             found = fault(message_of(error))
             self._publish(replace(self.view, error=found, doing=""), self.draft)
+            is_wanted_after_waiting()
 
     def _view_of(self, draft: Draft, fault: Callable[[str], Fault]) -> View:
         shown = self.draft
@@ -81,9 +89,8 @@ class Follower:
             doing=work_left(draft),
         )
 
-    def _publish(self, view: View, draft: Draft | None) -> bool:
-        """Show the view, and return True, unless a later change has overtaken this thread."""
+    def _publish(self, view: View, draft: Draft | None) -> None:
+        """Show the view, unless a later change has overtaken this thread."""
         with self._lock:
-            if is_latest := self._latest is threading.current_thread():
+            if self._latest is threading.current_thread():
                 self.view, self.draft, self._wishes = view, draft, Wishes()
-            return is_latest

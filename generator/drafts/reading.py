@@ -37,10 +37,10 @@ class ExamFiles:
     def __init__(self, target: str | Path) -> None:
         """`target` is an exam file or its folder, a scenario's file, or a template's name or folder."""
         path = Path(target)
-        self.is_exam = is_exam_file(path) or (path.is_dir() and path.name not in template_names(path.parent))
-        self.path = path / "exam.toml" if self.is_exam and path.is_dir() else path
+        is_exam = is_exam_file(path) or (path.is_dir() and path.name not in template_names(path.parent))
+        self.path = path / "exam.toml" if is_exam and path.is_dir() else path
         self._entries: list[Entry] = []
-        if not self.is_exam:
+        if not is_exam:
             name = path.stem if path.is_file() else path.name
             if (own := path.with_name(f"{name}.toml")).is_file():
                 self.path = own
@@ -55,7 +55,7 @@ class ExamFiles:
         return _stamps([self.path, *_files_of(self._entries, self.path.parent)])
 
     def read(self, earlier: Reading | None = None) -> Reading:
-        if not self.is_exam:
+        if not is_exam_file(self.path):  # a file becomes a scenario when it gets its first part
             source = repr(self.stamps())
             return earlier if earlier and source in earlier.sources.values() else self._one_question(source)
         known = {earlier.sources[q.id]: q for q in earlier.exam.questions} if earlier else {}
@@ -67,7 +67,7 @@ class ExamFiles:
             sources.append(repr((entry, conventions, _stamps(_files_of([entry], path.parent)))))
             if (same := known.get(sources[-1])) is None:
                 return vars(exam_file)["_question"](entry, number, conventions, path)
-            return same if entry.get("id") else replace(same, id=f"q{number}")
+            return same if entry.get("id") or same.id == f"q{number}" else replace(same, id=f"q{number}")
 
         # `load_exam` itself runs, with this reader of questions, so that a draft is checked as a build is.
         load: Callable[[Path], Exam] = FunctionType(
