@@ -14,7 +14,6 @@ from ..document import markdown_blocks, question_blocks
 from ..document.html import to_html
 from ..document.page import page
 from ..document.questions import counted
-from ..document.tree import wording_and_answers
 from ..exam.papers import Item, PrintRun
 from ..exam.settings import Exam, Question
 from ..exam.students import Student
@@ -68,9 +67,10 @@ def _entries(
 
 
 def _body(item: Item) -> str:
-    wording, answers = wording_and_answers(question_blocks(item.variant, item.question.wording))
-    how = to_html(one_box_blocks(answers, "Then, on a new line, type your answer."))
-    if len(answers) > 1 or answers[0].part.shape == "table":
+    blocks = question_blocks(item.variant, item.question.wording)
+    wording, closing = one_box_blocks(blocks, "Then, on a new line, type your answer.")
+    how, parts = to_html(closing), list(item.variant.parts.values())
+    if len(parts) > 1 or parts[0].shape == "table":
         how += f"<p>{IF_ONE_LINE}</p>"
     return f'{to_html(wording)}<div class="how">{_HOW}{how}</div>'
 

@@ -11,6 +11,7 @@ from jinja2 import Template
 
 from ...graders import format_number
 from ...templates.framework.errors import InputError, located
+from ...templates.framework.parts import labels_of
 from ...templates.framework.rounding import round_up, rounded
 from ...templates.pictures.figure import Figure, Image
 from ..document import question_blocks
@@ -96,7 +97,9 @@ def write(run: PrintRun, folder: Path) -> None:
 def _entry(run: PrintRun, item: Item, folder: str) -> _SheetEntry:
     question, variant = item.question, item.variant
     title = item.title
-    wording, answers = wording_and_answers(question_blocks(variant, question.wording, decimal_sentence))
+    blocks = question_blocks(variant, question.wording, decimal_sentence)
+    _, answers = wording_and_answers(blocks)
+    wording, closing = one_box_blocks(blocks, "Type your answer.")
     dealt = [
         other.variant for paper in run.papers for other in paper.items if other.question.id == question.id
     ]
@@ -104,7 +107,7 @@ def _entry(run: PrintRun, item: Item, folder: str) -> _SheetEntry:
     prompt = [
         f"Open the course's page for {question.id} and enter your student id to see your own question.",
         "Start your answer with the code shown there. On a new line, type your answer as that page says. "
-        + labelling_sentence(answers),
+        + labelling_sentence(blocks),
     ]
     return _SheetEntry(
         folder,
@@ -112,7 +115,7 @@ def _entry(run: PrintRun, item: Item, folder: str) -> _SheetEntry:
         writer.blocks([Paragraph([line.strip()]) for line in prompt]),
         f"{question.id} {item.code}: {title}",
         any(other.problem.params == variant.problem.params for other in dealt),
-        writer.blocks([*wording, *one_box_blocks(answers, "Type your answer.")]),
+        writer.blocks([*wording, *closing]),
         list(_numbers(item, answers)),
         _choices(item, answers, writer),
     )
@@ -122,10 +125,12 @@ def _numbers(item: Item, answers: Sequence[AnswerSpace]) -> Iterator[tuple[str, 
     """Yield the caption, answer and tolerance of each number that a numeric question could ask for."""
     variant = item.variant
     places = variant.decimals + 4
+    letters = labels_of(variant.parts.values())
     for answer in answers:
+        caption = f"{letters[answer.part.name]} {inline_text(answer.prompt)}".strip()
         for label, key in zip(answer.part.labels, variant.key[answer.part.name], strict=True):
             if isinstance(key, Fraction):
-                asked = ": ".join(filter(None, (inline_text(answer.prompt), label)))
+                asked = ": ".join(filter(None, (caption, label)))
                 tolerance = round_up(variant.margin(key), places)
                 yield asked, format_number(rounded(key, places)), format_number(tolerance)
 
@@ -142,8 +147,7 @@ def _choices(item: Item, answers: Sequence[AnswerSpace], writer: LmsWriter) -> l
 
 def _multiple_choice(run: PrintRun, item: Item, entry: _SheetEntry, pictures: Pictures) -> QuizQuestion:
     blocks = question_blocks(item.variant, item.question.wording, lambda _: "")
-    wording, answers = wording_and_answers(blocks)
-    stem: list[Block] = [Paragraph([code_marker(item.code)]), *wording, *_asking(answers)]
+    stem: list[Block] = [Paragraph([code_marker(item.code)]), *_above_options(blocks)]
     return QuizQuestion(
         f"{run.exam_id}_shown_{item.code.lower()}",
         entry.shown_title,
@@ -154,10 +158,12 @@ def _multiple_choice(run: PrintRun, item: Item, entry: _SheetEntry, pictures: Pi
     )
 
 
-def _asking(answers: Sequence[AnswerSpace]) -> Blocks:
+def _above_options(blocks: Blocks) -> Blocks:
+    wording, answers = wording_and_answers(blocks)
     if _has_own_options(answers):
-        return [Paragraph(answers[0].prompt)]
-    return listed_blocks(answers, "Choose the option that gives the whole answer.")
+        return [*wording, Paragraph(answers[0].prompt)]
+    question, closing = listed_blocks(blocks, "Choose the option that gives the whole answer.")
+    return [*question, *closing]
 
 
 FORMAT = Format(write, extra_papers=["shown"])

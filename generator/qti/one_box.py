@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from ...templates.framework.parts import Part, labels_of
+from ...templates.framework.parts import Part
 from ..document.questions import counted
-from ..document.tree import AnswerSpace, Block, Blocks, Inline, Options, Paragraph, Styled
+from ..document.tree import Asked, Block, Blocks, Options, Paragraph, Styled
 
 IF_ONE_LINE = "If the box takes only one line, type a semicolon in place of each new line."
 
@@ -16,33 +16,43 @@ def decimal_sentence(decimals: int) -> str:
     return f"Type each number as a decimal with a point, to {counted(decimals, 'decimal place')}."
 
 
-def labelling_sentence(answers: Sequence[AnswerSpace]) -> str:
+def labelling_sentence(blocks: Blocks) -> str:
     """Return the sentence that asks for the labels (a), (b), at which grading splits the answer."""
-    labels = ", ".join(labels_of([answer.part for answer in answers]).values())
-    return f"Start each part on a new line, with its label: {labels}." if len(answers) > 1 else ""
+    labels = ", ".join(block.label for block in blocks if isinstance(block, Asked))
+    return f"Start each part on a new line, with its label: {labels}." if labels else ""
 
 
-def one_box_blocks(answers: Sequence[AnswerSpace], opening: str) -> Blocks:
-    """Return the text that replaces the answer boxes: `opening`, then how to type each part."""
-    return _parts(answers, f"{opening} {labelling_sentence(answers)}".strip(), _how_to_type)
+def one_box_blocks(blocks: Blocks, opening: str) -> tuple[Blocks, Blocks]:
+    """Return a question with how to type each part in place of its boxes, and the text that closes it."""
+    return _without_boxes(blocks, f"{opening} {labelling_sentence(blocks)}".strip(), _how_to_type, "Type")
 
 
-def listed_blocks(answers: Sequence[AnswerSpace], opening: str) -> Blocks:
-    """Return the text above multiple-choice options: `opening`, then how an option lists each part."""
-    return _parts(answers, opening, _how_it_is_listed)
+def listed_blocks(blocks: Blocks, opening: str) -> tuple[Blocks, Blocks]:
+    """Like `one_box_blocks`, but say how a multiple-choice option lists each part."""
+    return _without_boxes(blocks, opening, _how_it_is_listed, "The options list")
 
 
-def _parts(answers: Sequence[AnswerSpace], opening: str, explain: Callable[[Part], str]) -> Blocks:
-    blocks: list[Block] = [Paragraph([opening])]
-    for name, answer in zip(labels_of([answer.part for answer in answers]).values(), answers, strict=True):
-        label: list[Inline] = [Styled("strong", [name]), " "] if name else []
-        how = explain(answer.part)
-        ending = [f": {how}" if answer.prompt else how] if how else []
-        if len(answers) > 1 or how or answer.part.prompt != "Answer":
-            blocks.append(Paragraph([*label, *answer.prompt, *ending]))
-        if isinstance(answer, Options):
-            blocks += option_lines(answer)
-    return blocks
+def _without_boxes(
+    blocks: Blocks, opening: str, explain: Callable[[Part], str], verb: str
+) -> tuple[Blocks, Blocks]:
+    question: list[Block] = []
+    closing: list[Block] = [Paragraph([opening])]
+    for block in blocks:
+        if not isinstance(block, Asked):
+            question.append(block)
+            continue
+        answer, how = block.answer, explain(block.answer.part)
+        options = option_lines(answer) if isinstance(answer, Options) else []
+        question += block.headed
+        is_captioned = answer.part.prompt != "Answer"
+        if block.label:
+            start = [*answer.prompt, ": "] if answer.prompt and is_captioned else [f"{verb} "]
+            question += [*options, Paragraph([*start, how])] if how else options
+        elif how or is_captioned:
+            closing += [Paragraph([*block.caption, ": " if how and block.caption else "", how]), *options]
+        else:
+            closing += options
+    return question, closing
 
 
 def option_lines(answer: Options) -> list[Paragraph]:
@@ -60,7 +70,7 @@ def _order(names: Sequence[str]) -> str:
 def _how_it_is_listed(part: Part) -> str:
     if part.shape == "table":
         return f"rows {_order(part.rows)}, with semicolons between them; in each row, {_order(part.columns)}."
-    return f"in the order {_order(part.labels)}." if part.shape == "list" else ""
+    return f"the answers in the order {_order(part.labels)}." if part.shape == "list" else ""
 
 
 def _how_to_type(part: Part) -> str:

@@ -68,12 +68,12 @@ def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: b
     in_blanks = blanks(item) if kind == "fill_in_multiple_blanks_question" else []
     writer = LmsWriter(pictures, {(blank.part, blank.cell): blank.name for blank in in_blanks})
     blocks = question_blocks(variant, question.wording, decimal_sentence)
-    wording, answers = wording_and_answers(blocks)
-    title = item.title
-    heading = [Paragraph([code_marker(item.code), " ", Styled("strong", [title])])]
+    _, answers = wording_and_answers(blocks)
+    title = [] if item.title == "Question" else [" ", Styled("strong", [item.title])]
+    heading = [Paragraph([code_marker(item.code), *title])]
     if question.void:
         heading.append(Paragraph([Styled("strong", [_WITHDRAWN])]))
-    body = blocks if in_blanks else [*wording, *_asking(kind, blocks)]
+    body = blocks if in_blanks else _without_blanks(kind, blocks)
     stem = writer.finished(writer.blocks([*heading, *body]))
     _check_stem(stem)
     key = next((cell for cells in variant.key.values() for cell in cells), None)
@@ -101,15 +101,16 @@ def _check_stem(stem: str) -> None:
         )
 
 
-def _asking(kind: QuestionType, blocks: Blocks) -> Blocks:
-    """Return what follows the wording where Canvas puts its own box or options after the stem."""
+def _without_blanks(kind: QuestionType, blocks: Blocks) -> Blocks:
+    """Return the stem of a question after which Canvas puts its own box or options."""
+    wording, answers = wording_and_answers(blocks)
     if kind == "essay_question":
-        _, answers = wording_and_answers(blocks)
         by_hand = all(answer.part.by_hand for answer in answers)
         plainly = "" if by_hand else ", as plain text: no table, equation editor or picture"
-        return one_box_blocks(answers, f"{ONE_BOX} below{plainly}.")
+        question, closing = one_box_blocks(blocks, f"{ONE_BOX} below{plainly}.")
+        return [*question, *closing]
     prompts = (block.answer.prompt for block in blocks if isinstance(block, Asked))
-    return [Paragraph(prompt) for prompt in prompts if prompt]
+    return [*wording, *(Paragraph(prompt) for prompt in prompts if prompt)]
 
 
 def own_choices(answer: AnswerSpace, key: object, writer: LmsWriter) -> list[Choice]:

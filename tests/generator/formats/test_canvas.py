@@ -10,6 +10,7 @@ from bellmark.generator.qti import canvas_items, questions
 from bellmark.generator.qti.canvas_items import read_answer
 from bellmark.generator.qti.markup import for_mathjax
 from bellmark.templates.framework.errors import InputError
+from bellmark.templates.framework.parts import labels_of
 from bellmark.templates.framework.rounding import rounded
 from bellmark.templates.pictures.figure import Figure
 from support.packages import EVERY_FORM, Package, made
@@ -90,6 +91,23 @@ def test_stems_hold_only_what_canvas_keeps(everything):
         assert canvas_items.type_in(exported, issued.item(item.code)) == item.kind
         assert "is also fine" not in item.stem
     assert len({item.stem for item in graded.items}) == len(graded.items)
+
+
+def test_each_part_is_headed_once_and_its_blanks_follow_in_order(everything):
+    graded, _, issued = everything
+    for item in graded.items:
+        asked = issued.item(item.code)
+        labels = labels_of(asked.variant.parts.values())
+        blanks = canvas_items.blanks(asked) if item.kind == "fill_in_multiple_blanks_question" else []
+        expected = [
+            text
+            for name, label in labels.items()
+            for text in (label, *(f"[{blank.name}]" for blank in blanks if blank.part == name))
+            if text
+        ]
+        assert re.findall(r"(?<=<strong>)\([a-z]\)(?=</strong>)|\[b\d+\]", item.stem) == expected
+        points = re.findall(r"</strong> \[([\d.]+) points?\]", item.stem)
+        assert sum(map(Fraction, points)) == (asked.question.points if len(labels) > 1 else 0)
 
 
 def test_each_question_is_one_group_with_its_points(everything):

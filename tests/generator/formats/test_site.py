@@ -110,8 +110,7 @@ def test_a_student_sees_their_own_variant_on_a_web_host(tab, small):
     tab.keyboard.press("Enter")
     item = own_items(issued, "0012345")["q1"]
     tab.get_by_role("heading", name=f"Variant {item.code}").wait_for()
-    rewards = [str(r) for state in item.variant.problem.params["rewards"].values() for r in state.values()]
-    assert [text.replace("−", "-") for text in tab.locator("#question td").all_inner_texts()] == rewards
+    assert tab.get_by_role("img", name=item.variant.problem.figure.alt).is_visible()
     tab.get_by_label("Your student id").fill("<b>nobody</b>")
     assert tab.locator("#variant").is_hidden()
     tab.get_by_role("button").click()
