@@ -6,6 +6,7 @@ With --check, only exit with 1 if the page is out of date or a picture is missin
 import subprocess
 import sys
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,7 +20,7 @@ from bellmark.templates.catalog import find_template, story_names
 from bellmark.templates.scenarios.scenario import Scenario
 
 DOCS = Path(__file__).parent
-TITLE_HEIGHT, FOOTER_HEIGHT = 175, 70  # pixels
+PAGES_PER_ROW = 2
 INTRODUCTION = """# Gallery
 
 Each built-in question, with one variant as it prints. `set` pins any parameter or variable and `choose`
@@ -36,7 +37,6 @@ STORIES = """## Story scenarios
 
 Each [scenario](scenarios.md) is a whole exam question of 15 to 25 minutes: one story, with parts that build
 on each other. `drop` leaves out parts by name, and `bellmark copy NAME` gives you the file to edit.
-Each picture shows the question's first page.
 """
 TEMPLATES = """## Templates
 
@@ -81,8 +81,8 @@ def inline(pins: Any) -> str:
     return table.as_string()
 
 
-def draw(exam: dict[str, Any], target: Path, *, whole_page: bool = False) -> None:
-    """The first page of a paper: whole, or cut to what lies above its footer."""
+def draw(exam: dict[str, Any], target: Path, *, most_pages: int = 4) -> None:
+    """Save a paper's pages side by side."""
     from PIL import Image, ImageOps
 
     for question in exam["questions"]:
@@ -102,14 +102,14 @@ def draw(exam: dict[str, Any], target: Path, *, whole_page: bool = False) -> Non
             / "students"
             / "1001.pdf"
         )
-        subprocess.run(
-            ["pdftoppm", "-r", "96", "-png", "-singlefile", pdf, path.with_name("page")], check=True
-        )
-        page = Image.open(path.with_name("page.png")).convert("RGB")
-    if not whole_page:
-        body = page.crop((0, TITLE_HEIGHT, page.width, page.height - FOOTER_HEIGHT))
-        page = ImageOps.expand(body.crop(ImageOps.invert(body).getbbox()), 16, "white")
-    page.quantize(32).save(target, optimize=True)
+        command = ["pdftoppm", "-r", "80", "-png", "-l", str(most_pages), pdf, path.with_name("page")]
+        subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+        pages = [ImageOps.expand(Image.open(page), 1, "silver") for page in sorted(path.parent.glob("*.png"))]
+    (width, height), rows = pages[0].size, ceil(len(pages) / PAGES_PER_ROW)
+    sheet = Image.new("RGB", (width * min(len(pages), PAGES_PER_ROW), height * rows), "white")
+    for number, page in enumerate(pages):
+        sheet.paste(page, (number % PAGES_PER_ROW * width, number // PAGES_PER_ROW * height))
+    sheet.quantize(32).save(target, optimize=True)
 
 
 def main() -> None:
@@ -125,10 +125,12 @@ def main() -> None:
     (DOCS / "gallery.md").write_text(text, "utf-8")
     for name, picture in pictures.items():
         pins = find_template(name).forms["choice"] if name == "fixed" else {}
-        points = {} if name in story_names() else {"points": 4}
-        draw({"questions": [{"template": name, **points, "space": 0, "set": pins}]}, picture)
+        points = {} if name in story_names() else {"points": 6}
+        draw({"title": "Quiz", "questions": [{"template": name, **points, "set": pins}]}, picture)
     midterm = tomlkit.parse((DOCS.parent / "examples" / "midterm" / "exam.toml").read_text("utf-8"))
-    draw(midterm.unwrap(), DOCS / "images" / "first-page.png", whole_page=True)
+    midterm = midterm.unwrap()
+    midterm["questions"].insert(0, {"template": "race-car", "id": "race"})
+    draw(midterm, DOCS / "images" / "first-page.png", most_pages=1)
 
 
 if __name__ == "__main__":

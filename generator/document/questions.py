@@ -27,7 +27,6 @@ from .tree import (
     Inlines,
     Option,
     Options,
-    Paragraph,
     Styled,
     with_ending,
     with_opening,
@@ -94,19 +93,19 @@ def question_blocks(
 
 
 def _add_precision(blocks: list[Block], sentence: str) -> None:
-    """Put the sentence before the first part, or after the words that ask for an only part."""
+    """End the opening with the sentence, or else the words that ask for an only part."""
     at, first = next((at, block) for at, block in enumerate(blocks) if isinstance(block, Asked))
     if first.wording and not first.label:
         first.wording = with_ending(first.wording, sentence)
     else:
-        blocks.insert(at, Paragraph([sentence]))
+        blocks[:at] = with_ending(blocks[:at], sentence)
 
 
 def _asked(variant: Variant, name: str, wording: Blocks = (), keeps_caption: bool = False) -> Asked:
     part, label = variant.parts[name], labels_of(variant.parts.values())[name]
     total, hint = variant.marking.points, _hint(part, variant.decimals)
     points = points_label(total * variant.shares[name]) if label and total is not None else ""
-    caption = _caption_of(part, variant)
+    caption, wording = _caption_of(part, variant), wording or markdown_blocks(part.text)
     prompt = caption if keeps_caption or not (wording or label) else ()
     if hint:
         sentence = f"{hint[0].upper()}{hint[1:]}."
@@ -147,10 +146,8 @@ def solution_passages(variant: Variant) -> list[tuple[str, Blocks]]:
 
 def _marking_notes(part: Part) -> str:
     """Return Markdown for a part that the template's own solution does not cover."""
-    if not (part.explanation or part.rubric):
-        return ""
     items = (f"- {item.text} ({format_number(item.points)})" for item in part.rubric)
-    return "\n\n".join([part.prompt, part.explanation, "\n".join(items)])
+    return "\n\n".join([part.explanation, "\n".join(items)])
 
 
 def _caption_of(part: Part, variant: Variant) -> Inlines:

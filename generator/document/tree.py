@@ -187,12 +187,12 @@ def with_opening(opening: Inlines, blocks: Blocks) -> Blocks:
 
 
 def with_ending(blocks: Blocks, sentence: str) -> Blocks:
-    """Put a sentence at the end of the last paragraph or, if the blocks end otherwise, below them."""
-    if not sentence:
-        return blocks
-    if blocks and isinstance(last := blocks[-1], Paragraph):
-        return [*blocks[:-1], Paragraph([*last.content, f" {sentence}"])]
-    return [*blocks, Paragraph([sentence])]
+    """Put a sentence after the blocks: in their last paragraph, if that ends with a whole sentence."""
+    match blocks:
+        case [*before, Paragraph([*_, str(end)] as content)] if end.rstrip().endswith((".", "?")):
+            return [*before, Paragraph([*content, f" {sentence}"])]
+        case _:
+            return [*blocks, Paragraph([sentence])]
 
 
 def by_part(blocks: Blocks) -> Iterator[tuple[Blocks, Asked]]:

@@ -117,7 +117,7 @@ class PageSize:
             case Rule():
                 return _LINE
             case Asked():
-                return self._total([*block.headed, block.answer], line - _INDENT)
+                return _GAP + self._total([*block.headed, block.answer], line - _INDENT)
             case Boxes() | Options():
                 prompt = _text_height(block.prompt, line) + _GAP if block.prompt else 0
                 return prompt + self._answer_height(block, line)

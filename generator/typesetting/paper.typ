@@ -85,7 +85,7 @@
 })
 // A part's boxes stand at the right, which leaves the left of their lines for working.
 #let answered(label, side, body) = block(
-  breakable: false, width: 100%, inset: (left: if label == "" { 0em } else { 2em }, y: 0.4em), spacing: 0.55em, align(side, body),
+  breakable: false, width: 100%, inset: (left: if label == "" { 0em } else { 2em }, top: 0.4em, bottom: 0.7em), spacing: 0.55em, align(side, body),
 )
 
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))

@@ -89,6 +89,8 @@ class Part:
     rubric: tuple[RubricItem, ...] = ()
     letter: str = ""
     """The part's letter, if it is not that of its position."""
+    text: str = ""
+    """Markdown that asks for the part, if an exam file has added the part to a template."""
     explanation: str = ""
     """Markdown that the solution adds for this part."""
 

@@ -112,7 +112,7 @@ class ChangedParts(WrittenInFile):
             with blaming(f"part {own.name}"):
                 text, explanation = (as_markdown(t, self._setting) for t in (own.text, own.explanation))
                 explanation = "\n\n".join(filter(None, [explanation, self._arithmetic(ask)]))
-            parts.append(replace(ask.part(), prompt=text, weight=own.points, explanation=explanation))
+            parts.append(replace(ask.part(), text=text, weight=own.points, explanation=explanation))
         return parts
 
     def _arithmetic(self, ask: Ask) -> str:

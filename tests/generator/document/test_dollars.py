@@ -47,7 +47,7 @@ def formulas(blocks):
 
 
 def wording(text, **values):
-    return question_blocks(variant_of(Plain, **values), text)[:-2]
+    return question_blocks(variant_of(Plain, **values), text, lambda _: "")[:-1]
 
 
 @pytest.mark.parametrize("text", CASES)
