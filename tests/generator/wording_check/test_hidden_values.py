@@ -10,10 +10,12 @@ from bellmark import classroom
 from bellmark.app.cli import cli
 from bellmark.generator.exam_file import load_exam
 from bellmark.generator.preview import sample_question
-from bellmark.generator.wording_check.hidden_values import wording_faults
+from bellmark.generator.wording_check.hidden_values import unstated_conventions, wording_faults
 from bellmark.templates.catalog import find_template, story_names, template_names
 from bellmark.templates.framework.courses import COURSES
 from bellmark.templates.framework.errors import InputError
+from bellmark.templates.framework.rng import Rng
+from bellmark.templates.marking.variant import Variant
 from support.classes import Class, mentions
 from support.processes import files
 from support.templates import FORMS, variants
@@ -68,12 +70,19 @@ def in_its_own_words(question):
     return replace(question, wording=(question.template.folder / "question.md").read_text("utf-8"))
 
 
+@pytest.mark.parametrize("formulas", [True, False], ids=["formulas", "no-formulas"])
 @pytest.mark.parametrize("form", FORMS)
-def test_built_in_wording_shows_all_that_the_key_depends_on(form):
+def test_built_in_wording_shows_all_that_the_key_depends_on(form, formulas):
     name, pins = FORMS[form]
     for course in (None, *COURSES) if not (pins or name in story_names()) else (None,):
         question = in_its_own_words(sample_question(name, pins, course))
-        assert not list(wording_faults(question, variants(name, 2, pins, course)))
+        question = replace(question, conventions=replace(question.conventions, formulas=formulas))
+        dealt = [
+            Variant(question.template(variant.problem.params, question.conventions, Rng()))
+            for variant in variants(name, 2, pins, course)
+        ]
+        assert not list(wording_faults(question, dealt))
+        assert not unstated_conventions(question, dealt)
 
 
 @pytest.mark.parametrize("name", template_names())
