@@ -47,7 +47,7 @@ def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Respons
     """Cut a response into one response per part, each with the part's name."""
     parts = variant.parts
     if response.part or len(parts) == 1:
-        if name := response.part if response.part in parts else part_named(response.part or "1", parts):
+        if name := part_named(response.part or "1", parts):
             yield name, response
     elif response.boxes is not None:
         sizes = [len(part.labels) or 1 for part in parts.values()]

@@ -43,7 +43,7 @@ def split_parts(text: str, parts: Mapping[str, Part]) -> dict[str, str] | None:
 
 def _labels(text: str, parts: Mapping[str, Part]) -> list[tuple[re.Match[str], str]]:
     """Return the labels that start a line, each with the part that it names."""
-    named = ((match, part_named(match[1] or match[2], parts)) for match in _LABEL.finditer(text))
+    named = ((match, part_named(match[2] or f"({match[1]})", parts)) for match in _LABEL.finditer(text))
     return [(match, name) for match, name in named if name]
 
 

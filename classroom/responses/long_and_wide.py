@@ -63,7 +63,6 @@ def _table(sheet: Worksheet, headers: Headers, context: Context) -> "ResponseTab
 
 def _classified(table: Table, headers: Headers, context: Context) -> "ResponseTable":
     """Work out what each column holds, ignoring a row counter, prompts and marks."""
-    headers = headers.for_table(table.keys)
     columns = list(map(headers.column_on_paper, table.header.cells))
     marks = export_columns.marks_columns(table, columns, headers)
     counter = export_columns.counter_column(table, columns, headers, context.issued)
@@ -184,7 +183,7 @@ class ResponseTable:
             replace(
                 common,
                 question=question,
-                part=self._headers.part_in_cell(tidy(self._cell(row, Column("part"))), question, common.code),
+                part=tidy(self._cell(row, Column("part"))),
                 text=self._cell(row, Column("answer")),
                 score=tidy(self._cell(row, Column("score"))),
             )

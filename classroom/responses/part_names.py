@@ -18,12 +18,12 @@ def shown_name(name: str, parts: Mapping[str, Part]) -> str:
 
 
 def part_named(text: str, parts: Mapping[str, Part]) -> str | None:
-    """Return the name of the part that a person means. A printed letter wins over another part's name."""
-    letters = by_letter(parts)
-    if text in parts and text.lower() not in letters:
+    """Return the name of the part that a person means. A bare b is a name first, and (b) a letter first."""
+    if text in parts:
         return text
+    letters, names = by_letter(parts), {header_key(name): name for name in parts}
     by_key = {str(number): name for number, name in enumerate(parts, 1)}
     by_key |= {header_key(shown_name(name, parts)): name for name in parts}
-    by_key |= {header_key(name): name for name in parts} | letters
+    by_key |= names | letters if ")" in text else letters | names
     key = header_key(text)
     return by_key.get(key) or by_key.get(key.removeprefix("part"))

@@ -20,7 +20,6 @@ from ....generator.issuing.issued_exam import IssuedExam
 from ....templates.framework.errors import InputError
 from ....templates.framework.user_files import read_bytes
 from ...matching import AmbiguousStudent, Directory, loose_id
-from ...responses.part_names import shown_name
 from ...tables.limits import MAX_FILE_BYTES
 from ...tables.rows import header_key
 from ..answers import meaning
@@ -236,7 +235,7 @@ class Review:
             student=case.student.id,
             name=case.student.name,
             question=case.question,
-            part=shown_name(case.part, case.parts),
+            part=case.part,
             code=case.code,
             typed=case.typed[:_SHOWN_CHARACTERS],
             reason=self._asked.get(entry.identity, "decided" if entry.decided else ""),

@@ -35,7 +35,6 @@ COLUMNS = (
 )
 _REF = re.compile(r"([rm][0-9a-f]{20})(?:-(\w+))?")
 _SLOT = slice(1, 11)
-_LETTER_BEFORE_NAME = re.compile(r"^\([a-z]+\) (?=.)")
 _KEEP_AS_TEXT = "'"
 _SAFE_NUMBER = re.compile(r"-?\d{1,11}(?:\.\d{1,2})?")
 # What a spreadsheet may take for a number, a date, a time or a truth value.
@@ -161,8 +160,7 @@ def _as_text(text: str, column: str) -> str:
 
 
 def _slot(student: str, question: str, part: str, code: str) -> str:
-    name = _LETTER_BEFORE_NAME.sub("", part)
-    return _digest(loose_id(student), header_key(question), header_key(name), tidy_code(code))
+    return _digest(loose_id(student), header_key(question), header_key(part), tidy_code(code))
 
 
 def _digest(*texts: str) -> str:

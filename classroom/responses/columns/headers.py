@@ -4,13 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
 from ....generator.issuing.issued_exam import IssuedExam
-from ....generator.variants.codes import tidy_code
 from ....templates.framework.errors import InputError, located, unknown
 from ....templates.framework.parts import Part
 from ... import roster_headers as roster
@@ -86,18 +84,11 @@ class Headers:
         self._by_words = {tuple(_words(name)): name for name in (*issued.lock.questions, *issued.questions)}
         self._parts: dict[str, dict[str, Part]] = {}
         self._labels: dict[str, dict[str, dict[str, None]]] = {}
-        self._names_first = False
         self.numbering = Numbering(issued)
         self._mapped = {
             header_key(header): self._target(header, target) for header, target in issued.exam.columns.items()
         }
         self._mapped_ids = {header_key(header) for header in issued.exam.columns if self._has_id(header)}
-
-    def for_table(self, keys: Sequence[str]) -> "Headers":
-        """In a table that Bellmark laid out, a bare b is the part named b, even if another is printed (b)."""
-        headers = copy(self)
-        headers._names_first = is_entry_sheet(keys) or not {"tolerance", MOCK_HEADER}.isdisjoint(keys)
-        return headers
 
     def column(self, header: str) -> Column | None:
         """Return what a header's column holds, or None if the header is not recognized."""
@@ -158,12 +149,6 @@ class Headers:
             return named
         column = self._by_position(f"Question {text}" if text.isdecimal() else text)
         return column.question if column and _NUMBERED.fullmatch(text) else text
-
-    def part_in_cell(self, text: str, question: str, code: str) -> str:
-        """Return a long file's cell, unless it is one part's name and another's letter: then the latter."""
-        variant = self._issued.lock.variants.get(tidy_code(code))
-        parts = self.parts(variant.question if variant else question)
-        return (part_named(text, parts) or text) if text in parts and not self._names_first else text
 
     def is_marked_by_hand(self, question: str) -> bool:
         """Tell whether a person marks any part of a question. A printed number counts as True."""
@@ -242,7 +227,7 @@ class Headers:
         ):
             return Column("ignore")
         parts = self.parts(question)
-        part, after = leading_part(title, rest, parts, names_first=self._names_first)
+        part, after = leading_part(title, rest, parts)
         box = box_named("".join(after), parts[part].labels if part else ())
         if bracketed:
             box = self._box(bracketed[2], question, part) if part else None

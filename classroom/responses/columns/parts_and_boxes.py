@@ -8,17 +8,15 @@ from ...tables.rows import header_key, tidy
 from ..part_names import by_letter, part_named
 
 
-def leading_part(
-    title: str, words: list[str], parts: Mapping[str, Part], *, names_first: bool
-) -> tuple[str, list[str]]:
+def leading_part(title: str, words: list[str], parts: Mapping[str, Part]) -> tuple[str, list[str]]:
     """Return the part that `words` start with, or "", and the other words. `title` has their punctuation."""
     letters = by_letter(parts) if len(parts) > 1 else {}
     if words and words[0] in letters and f"({words[0]})" in title.lower():
         return letters[words[0]], words[1:]
     by_key = {header_key(name): name for name in parts}
     for count in range(min(len(words), 8), 0, -1):
-        if name := by_key.get(key := "".join(words[:count])):
-            return name if names_first else letters.get(key, name), words[count:]
+        if name := by_key.get("".join(words[:count])):
+            return name, words[count:]
     words = words[words[:1] == ["part"] :]
     name = part_named(words[0], parts) if words and len(parts) > 1 else None
     # A lone letter may also be the first word of a title, as in "Q2: A trace".

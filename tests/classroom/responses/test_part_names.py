@@ -8,7 +8,7 @@ from bellmark.app.cli import cli
 from bellmark.classroom.canvas.comments import is_marks_only, question_comment
 from bellmark.classroom.responses.part_names import part_named, shown_name
 from bellmark.templates.framework.parts import Part
-from support.classes import Class, EntrySheet, changed, read_csv, write_csv
+from support.classes import Class, EntrySheet, write_csv
 
 CROSSED = """
 from bellmark.templates import Part, Problem, Solution
@@ -52,7 +52,7 @@ def test_a_dropped_parts_letter_is_not_the_first_position():
     assert shown_name("b", parts) == "(b)"
 
 
-@pytest.mark.parametrize("spelling", ["{}", "({})", "Part {}"])
+@pytest.mark.parametrize("spelling", ["({})", "{})", "Part ({})"])
 def test_a_long_file_takes_letters(course, spelling):
     rows = [
         {"student": "001", "question": "q1", "part": spelling.format(letter), "answer": answer}
@@ -61,7 +61,7 @@ def test_a_long_file_takes_letters(course, spelling):
     assert scored(course, rows).total == 3
 
 
-@pytest.mark.parametrize("spelling", ["q1 ({})", "Q1{}", "q1 {}", "printed 1 {}", "printed 1 ({})"])
+@pytest.mark.parametrize("spelling", ["q1 ({})", "printed 1 {}", "printed 1 ({})"])
 def test_a_wide_file_takes_letters(course, spelling):
     assert (
         scored(course, [{"student": "001", spelling.format("b"): "20", spelling.format("a"): "10"}]).total
@@ -69,10 +69,10 @@ def test_a_wide_file_takes_letters(course, spelling):
     )
 
 
-def test_the_key_and_a_sheet_headed_by_names_keep_their_meaning(course):
+def test_a_bare_name_keeps_its_meaning(course):
     assert [(row["part"], row["answer"]) for row in course.key()] == [("b", "10"), ("a", "20")]
     assert scored(course, course.key()).total == 3
-    assert scored(course, [{"Print order": "1", "Student ID": "001", "q1 b": "10", "q1 a": "20"}]).total == 3
+    assert scored(course, [{"student": "001", "q1 b": "10", "q1 a": "20"}]).total == 3
 
 
 def test_a_sheets_letter_is_not_the_end_of_another_questions_id(tmp_path):
@@ -85,18 +85,7 @@ def test_a_sheets_letter_is_not_the_end_of_another_questions_id(tmp_path):
     assert [question.points for question in student.questions.values()] == [3, 2]
 
 
-@pytest.mark.parametrize("part", ["(b) a", "a"], ids=["as written", "by name alone"])
-def test_a_review_row_shows_the_letter_and_stays_tied_to_its_part(course, part):
-    rows = [{"student": "001", "q1 (a)": "10", "q1 (b)": "20 or 21"}]
-    course.grade(rows, list(rows[0]))
-    asked = read_csv(course.review)
-    assert [row["part"] for row in asked] == ["(b) a"]
-    write_csv(course.review, changed(asked, "001", part=part, reading="20"))
-    assert course.grade(rows, list(rows[0])).results.students[0].total == 3
-    assert [(row["part"], row["ref"]) for row in read_csv(course.review)] == [("(b) a", asked[0]["ref"])]
-
-
-@pytest.mark.parametrize("part", ["b", "(b)", "(b) a"])
+@pytest.mark.parametrize("part", ["a", "(b)", "(b) a"])
 def test_an_added_review_row_takes_a_letter(course, part):
     write_csv(course.review, [{"student": "001", "question": "q1", "part": part, "score": "0"}])
     assert scored(course, [{"student": "001", "q1 (a)": "10", "q1 (b)": "20"}]).total == 1
