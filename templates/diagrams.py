@@ -119,7 +119,7 @@ def _cell(cell: GridCell, left: float, top: float, side: float, shade: float) ->
     if cell.terminal:
         yield rectangle(left + 2.5, top + 2.5, side - 5, side - 5)
     if cell.name:
-        yield Label((left + 4.5, top + 12), cell.name, 9.5, "start")
+        yield Label((left + 5.5, top + 13), cell.name, 9.5, "start")
     if cell.start:
         yield Label((centre.real, top + side - 4.5), "start", 8, colour=MUTED)
     if cell.text:

@@ -13,9 +13,11 @@ from typing import NamedTuple
 _SHORTAGE, _CRAMPED = 25, 40
 """The costs of having no room at all: for each page of room that is wanted, and however little is wanted."""
 _FIRMNESS = 2
+_WASTE = 2
+"""The cost of a page that is left empty."""
 _OVERESTIMATE = 0.1
 """The share of a piece's estimated height that a PDF usually leaves over."""
-_EXTRA_PAGE = 2.5
+_EXTRA_PAGE = 3.5
 """The cost of a page with nothing but room on it, which brings a paper up to the length of the others."""
 
 
@@ -82,7 +84,7 @@ def _pages_from(start: int, pieces: Sequence[Piece], height: float) -> Iterator[
             return
         left += _OVERESTIMATE * filled
         if left >= wanted:
-            misfit = ((left - wanted) / height) ** 2
+            misfit = _WASTE * ((left - wanted) / height) ** 2
         else:
             lacking, is_set = 1 - left / wanted, any(piece.is_room_set for piece in rest[:taken])
             misfit = _SHORTAGE * lacking**2 * wanted / height + _CRAMPED * lacking**4

@@ -114,7 +114,7 @@
 
 #let data(alignments, header, cells) = {
   let body = table(
-    columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.4em } else { 0.8em }, y: 0.36em),
+    columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.6em } else { 0.8em }, y: 0.36em),
     table.hline(stroke: 0.8pt),
     ..if header != () { (table.header(..header.map(cell => text(weight: "bold", cell))), table.hline(stroke: 0.4pt)) },
     ..cells,

@@ -51,7 +51,8 @@ def reward_figure(grid: Grid, arrows: Mapping[str, Collection[str]] | None = Non
         ends = cell.kind is Kind.TERMINAL
         return GridCell(name, signed(cell.reward), cell.reward, terminal=ends, arrows=arrows.get(name, ()))
 
-    alt = f"A grid. Its rows from the top, with each cell's reward: {'; '.join(row_descriptions(grid))}."
+    rows = "; ".join(row_descriptions(grid))
+    alt = f"A grid. Its rows from the top, each from left to right, with each cell's reward: {rows}."
     if arrows:
         alt += " Actions: " + "; ".join(f"{s} {' or '.join(actions)}" for s, actions in arrows.items()) + "."
     return grid_figure([[drawn(position) for position in row] for row in _positions(grid)], alt)
