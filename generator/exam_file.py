@@ -1,6 +1,7 @@
 """Reading exam.toml. An unknown key or impossible value is an error that names the nearest valid one."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -73,8 +74,10 @@ class _ExamEntry:
     canvas: CanvasSettings = field(default_factory=CanvasSettings)
 
 
-def load_exam(path: str | Path) -> Exam:
-    """Read and check an exam file, or the exam.toml in a folder."""
+def load_exam(
+    path: str | Path, reader: Callable[[dict[str, Any], int, Conventions, Path], Question] | None = None
+) -> Exam:
+    """Read and check an exam file, or the exam.toml in a folder. `reader` stands in for `read_question`."""
     path = Path(path)
     if path.is_dir():
         path /= "exam.toml"
@@ -90,7 +93,8 @@ def load_exam(path: str | Path) -> Exam:
             raise InputError(f"roster: {entry.roster!r} is not the name of a file")
         conventions = _overridden(course_conventions(entry.course), entry)
         questions = tuple(
-            _question(table, number, conventions, path) for number, table in enumerate(entry.questions, 1)
+            (reader or read_question)(table, number, conventions, path)
+            for number, table in enumerate(entry.questions, 1)
         )
         _check_ids(questions)
         _check_groups(questions, entry.pick)
@@ -123,7 +127,7 @@ def _overridden(conventions: Conventions, entry: _ExamEntry | _QuestionEntry) ->
     return replace(conventions, **{name: getattr(changed, name) for name in table})
 
 
-def _question(table: dict[str, Any], number: int, conventions: Conventions, path: Path) -> Question:
+def read_question(table: dict[str, Any], number: int, conventions: Conventions, path: Path) -> Question:
     with located(f"question {table.get('id', number)}"):
         if "template" not in table and table.keys() & {"story", "transitions", "grid"}:
             raise InputError('it needs the line template = "scenario"')

@@ -1,20 +1,19 @@
 """Reading an exam again after each save, but only those questions whose entries or files have changed."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from types import FunctionType
 from typing import Any, cast
 
 from ...templates.catalog import SOURCE, find_template, template_names
 from ...templates.framework.courses import Conventions
 from ...templates.framework.errors import InputError
 from ...templates.framework.rng import Rng
-from .. import exam_file
 from ..exam.settings import Exam, Question
+from ..exam_file import load_exam, read_question
 from ..preview import is_exam_file, questions_in
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
@@ -61,19 +60,15 @@ class ExamFiles:
         known = {earlier.sources[q.id]: q for q in earlier.exam.questions} if earlier else {}
         sources: list[str] = []
 
-        def question(entry: Entry, number: int, conventions: Conventions, path: Path) -> Question:
+        def question(entry: dict[str, Any], number: int, conventions: Conventions, path: Path) -> Question:
             if (used := {key: entry.get(key) for key in ("template", "image", "set")}) not in self._entries:
                 self._entries.append(used)
             sources.append(repr((entry, conventions, _stamps(_files_of([entry], path.parent)))))
             if (same := known.get(sources[-1])) is None:
-                return vars(exam_file)["_question"](entry, number, conventions, path)
+                return read_question(entry, number, conventions, path)
             return same if entry.get("id") or same.id == f"q{number}" else replace(same, id=f"q{number}")
 
-        # `load_exam` itself runs, with this reader of questions, so that a draft is checked as a build is.
-        load: Callable[[Path], Exam] = FunctionType(
-            exam_file.load_exam.__code__, vars(exam_file) | {"_question": question}
-        )
-        exam = load(self.path)
+        exam = load_exam(self.path, question)
         return Reading(exam, {q.id: source for q, source in zip(exam.questions, sources, strict=True)})
 
     def _one_question(self, source: str) -> Reading:

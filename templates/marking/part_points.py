@@ -3,7 +3,7 @@
 Seven points over parts of 2, 4 and 3 cells are 1.5, 3 and 2.5, not 1.5556, 3.1111 and 2.3333.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 _STEPS = tuple(Fraction(1, count) for count in (2, 4, 10, 20, 100))
@@ -13,7 +13,11 @@ _LARGEST_MOVE = Fraction(1, 5)
 
 
 def default_points(
-    weights: Mapping[str, Fraction], stated: Sequence[Fraction], total: Fraction, total_at_issue: Fraction
+    weights: Mapping[str, Fraction],
+    stated: Sequence[Fraction],
+    guessable: Collection[str],
+    total: Fraction,
+    total_at_issue: Fraction,
 ) -> dict[str, Fraction]:
     """Return each part's points. After a change of the total, they keep to the printed split if they can.
 
@@ -23,7 +27,8 @@ def default_points(
     own = dict(zip(reversed(points), reversed(stated), strict=False))
     free = {name: share for name, share in points.items() if share != own.get(name)}
     left = sum(free.values(), Fraction(0))
-    return points | in_round_amounts(in_round_amounts(free, left * total_at_issue / total or left), left)
+    as_issued = in_round_amounts(free, left * total_at_issue / total or left, guessable)
+    return points | in_round_amounts(as_issued, left, guessable)
 
 
 def in_proportion(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:
@@ -31,18 +36,25 @@ def in_proportion(weights: Mapping[str, Fraction], total: Fraction) -> dict[str,
     return {name: total * weight / whole for name, weight in weights.items()}
 
 
-def in_round_amounts(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:
-    """Split `total` in the coarsest step that suits it. Every part gets something."""
+def in_round_amounts(
+    weights: Mapping[str, Fraction], total: Fraction, guessable: Collection[str] = ()
+) -> dict[str, Fraction]:
+    """Split `total` in the coarsest step that suits it. Every part gets something.
+
+    A `guessable` part is rounded down, so that a guess earns no more than the template meant it to.
+    """
     exact = in_proportion(weights, total)
     for step in _STEPS:
         if total % step == 0 and total >= step * len(exact):
-            points = _by_largest_remainder(exact, step)
+            points = _by_largest_remainder(exact, step, guessable)
             if all(abs(points[name] - exact[name]) <= _LARGEST_MOVE * total for name in exact):
                 return points
     return exact
 
 
-def _by_largest_remainder(exact: Mapping[str, Fraction], step: Fraction) -> dict[str, Fraction]:
+def _by_largest_remainder(
+    exact: Mapping[str, Fraction], step: Fraction, guessable: Collection[str]
+) -> dict[str, Fraction]:
     """Of parts with equal claims, the later is favoured, since later parts tend to be harder."""
     points = {name: max(share // step, 1) * step for name, share in exact.items()}
 
@@ -51,7 +63,7 @@ def _by_largest_remainder(exact: Mapping[str, Fraction], step: Fraction) -> dict
 
     while left := sum(exact.values()) - sum(points.values()):
         if left > 0:
-            points[max(reversed(points), key=shortfall)] += step
+            points[max(reversed(points), key=lambda name: (name not in guessable, shortfall(name)))] += step
         else:
             points[min((name for name in points if points[name] > step), key=shortfall)] -= step
     return points

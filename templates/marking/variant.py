@@ -179,7 +179,8 @@ class Variant:
         if marking.points and marking.points_at_issue is not None and not marking.weights:
             written = self.problem.written_in_file
             stated = list(written.points.values()) if written else []
-            weights = default_points(weights, stated, marking.points, marking.points_at_issue)
+            guessable = [name for name, part in self.parts.items() if part.options]
+            weights = default_points(weights, stated, guessable, marking.points, marking.points_at_issue)
         return in_proportion(weights, Fraction(1))
 
     @cached_property

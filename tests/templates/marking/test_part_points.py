@@ -52,16 +52,22 @@ def points_in_key(exam, text=None, **options):
     ("entry", "points"),
     [
         ('template = "fitted-q"\npoints = 7', [1, 1, 1.5, 3.5]),
-        ('template = "race-car"\npoints = 10', [0.5, 1.5, 3, 1, 2.5, 1.5]),
+        ('template = "race-car"\npoints = 10', [1, 1.5, 3, 0.5, 2.5, 1.5]),
         ('template = "ucb"\npoints = 7\nweights = { bounds = 2, action = 1 }', [4.6667, 2.3333]),
         (
             'template = "ucb"\npoints = 3.2\nparts = [{ ask = "explain", text = "Why?", points = 0.2 }]',
-            [2, 1, 0.2],
+            [2.5, 0.5, 0.2],
         ),
     ],
 )
 def test_default_points_are_round_and_the_instructors_own_are_kept(tmp_path, entry, points):
     assert points_in_key(tmp_path / "exam.toml", entry) == [points]
+
+
+@pytest.mark.parametrize("points", [1, 2, 4, 5, 7])
+def test_rounding_does_not_make_a_guessed_policy_pay(tmp_path, points):
+    (tmp_path / "exam.toml").write_text(f'[[questions]]\ntemplate = "policy-iteration"\npoints = {points}')
+    assert not any("waived" in note for note in build(tmp_path, variants=1, to="html").notes)
 
 
 def test_new_points_keep_the_printed_split_for_the_class_and_for_later_papers(tmp_path):
