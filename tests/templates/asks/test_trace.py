@@ -170,7 +170,7 @@ def test_the_paper_states_each_convention():
         "The terminal state end is worth 0",
         "every entry at 3",
         "2 passes in all",
-        "the table and counts from one pass to the next",
+        "your estimates and counts from one pass to the next",
     ):
         assert words in text
 
