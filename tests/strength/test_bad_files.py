@@ -84,7 +84,7 @@ def test_a_huge_number_in_the_exam_file(tmp_path, key, number):
     [
         (lambda text: text[:-100], "cut short"),
         (lambda text: text.replace("Student 1", "Student One"), "edited"),
-        (lambda text: text.replace('"format":3', '"format":4'), "newer Bellmark"),
+        (lambda text: text.replace('"format":4', '"format":5'), "newer Bellmark"),
         (lambda text: "<<<<<<< HEAD\n" + text, "damaged"),
     ],
 )
