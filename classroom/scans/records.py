@@ -16,7 +16,7 @@ blank: it shows nothing, and no picture is kept.
 
 NEEDS_A_PERSON: tuple[Stray, ...] = ("unreadable", "foreign", "doubled", "loose")
 
-Holds = Literal["number", "expression", "prose", "circle"]
+Holds = Literal["number", "expression", "prose", "circle", "square"]
 
 Doubt = Literal[
     "",
@@ -35,8 +35,7 @@ Doubt = Literal[
 """Why a person must look at an answer, or "" if the reading is confident.
 
 out of place: the printed frame is not where it should be, as on a folded or curled page.
-several: more than one circle is marked, and nothing else is in doubt. The reader does not know how many
-    options a part takes, so this is no doubt for a part that takes several.
+several: more than one circle is marked. Squares allow that.
 """
 
 
@@ -71,7 +70,7 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """How one cell of an answer was read: a written-in box, or a whole group of circles."""
+    """How one cell of an answer was read: a written-in box, or a whole group of circles or squares."""
 
     id: str
     """Names these marks in this cell, and is safe in a URL. Keep a person's confirmation under this id.
@@ -90,7 +89,7 @@ class Reading:
     confidence: float = 0.0
     doubt: Doubt = ""
     options: tuple[str, ...] = ()
-    """What each circle stands for, in printed order."""
+    """What each circle stands for, in printed order. "None of these" is the empty string."""
     marked: tuple[str, ...] = ()
 
 
