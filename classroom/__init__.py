@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .tasks.post import post as post
     from .tasks.pull import pull as pull
     from .tasks.push import push as push
+    from .tasks.scan import scan as scan
     from .tasks.sheet import sheet as sheet
     from .tasks.simulate import simulate as simulate
     from .tasks.start import copy as copy
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from .tasks.start import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
-_MODULES = ("build", "push", "pull", "post", "check", "grade", "sheet", "simulate")
+_MODULES = ("build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
 _IN_START = ("init", "new_template", "copy")
 _MODULE_OF = {name: name for name in _MODULES} | {"score": "grade"} | dict.fromkeys(_IN_START, "start")
 

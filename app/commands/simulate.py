@@ -5,7 +5,9 @@ from ..terminal import progress_bar
 
 @click.command()
 @click.argument("exam")
-@click.option("--out", required=True, metavar="FILE", help="The CSV file to write.")
+@click.option(
+    "--out", required=True, metavar="FILE", help="A CSV file to write, or a PDF for a stack of scans."
+)
 @click.option("--seed", default="0", help="Another seed gives other responses.")
 def simulate(exam: str, out: str, seed: str) -> None:
     """Write mock responses, to rehearse grading."""

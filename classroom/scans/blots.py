@@ -64,8 +64,8 @@ def blots(mask: Mask, *, diagonal: bool = True) -> list[Blot]:
     # Each run of pixels in a row joins the runs that it touches in the row above.
     stride, reach = mask.shape[1] + 2, int(diagonal)
     above = (rows - 1) * stride
-    firsts = np.searchsorted(rows * stride + ends, above + starts - reach, "right")
-    lasts = np.searchsorted(rows * stride + starts, above + ends + reach, "left")
+    firsts: list[int] = (rows * stride + ends).searchsorted(above + starts - reach, "right").tolist()
+    lasts: list[int] = (rows * stride + starts).searchsorted(above + ends + reach, "left").tolist()
     parents = list(range(len(rows)))
 
     def root(run: int) -> int:
@@ -74,7 +74,7 @@ def blots(mask: Mask, *, diagonal: bool = True) -> list[Blot]:
             run = parents[run]
         return run
 
-    for run, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
+    for run, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
         for other in range(first, last):
             parents[root(other)] = root(run)
     patches: dict[int, list[tuple[int, int, int]]] = {}

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from ...generator.exam.layouts import Holds
 from .blots import Blot, joined
 from .characters import characters, correction_in, lean, misfit
 from .frames import Writing, writing_in
 from .pictures import MM, darkness, grown
 from .recognizer import Guess, Recognizer
-from .records import Doubt, Holds
+from .records import Doubt
 
 CONFIDENT = 0.8
 _SMALLEST = 1.2 * MM  # Writing that is smaller than this, in both directions, is a stray dot.

@@ -109,8 +109,8 @@ def _is_crossed(blot: Blot) -> bool:
     )
     counts = counts.reshape(-1, span)
     before, reach = np.cumsum(counts, axis=1) / len(rows), max(3, round(0.14 * blot.height))
-    sides = np.minimum(before[:, : -2 * reach], 1 - before[:, 2 * reach :])
-    return bool(((counts[:, reach:-reach] >= 0.92 * blot.width) & (sides > 0.12)).any())
+    sides = (before[:, : -2 * reach] > 0.12) & (before[:, 2 * reach :] < 0.88)
+    return bool(((counts[:, reach:-reach] >= 0.92 * blot.width) & sides).any())
 
 
 def _sticks_out(blot: Blot) -> bool:
@@ -120,7 +120,7 @@ def _sticks_out(blot: Blot) -> bool:
     if any(np.ptp(rows) > 2 * blot.area / blot.length + tip for rows in ends):
         return False
     columns = np.arange(tip // 2, blot.width - tip // 2)
-    rows = np.rint(np.linspace(ends[0].mean(), ends[1].mean(), len(columns))).astype(np.intp)
+    rows = np.linspace(float(ends[0].mean()), float(ends[1].mean()), len(columns)).round().astype(np.intp)
     return blot.width > 0.55 * blot.height and bool(grown(blot.mask)[rows, columns].mean() > 0.95)
 
 

@@ -15,6 +15,7 @@ _REACH = round(2 * MM)  # How far a frame may be from its place.
 _CORNER = round(0.9 * MM)
 _SPECK = 4  # pixels
 _OVERFLOW = round(0.9 * MM)
+_CLEAR = round(3 * MM)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ def writing_in(crop: Grey) -> Writing | None:
         (written.T, dark[top:bottom, :before].T[::-1]),
         (written.T[::-1], dark[top:bottom, after:].T),
     )
-    return Writing(inside, found, any(_crosses(within, beyond) for within, beyond in sides))
+    # Labels are printed above and below a box, but nothing is printed close beside it.
+    beside = any(_has_writing(beyond[2:_CLEAR]) for _, beyond in sides[2:])
+    return Writing(inside, found, beside or any(_crosses(within, beyond) for within, beyond in sides))
 
 
 def _edges(crop: Grey) -> tuple[int, int, int, int] | None:
@@ -83,9 +86,13 @@ def _is_frame(blot: Blot, inside: Grey) -> bool:
     return blot.bottom <= 1 or blot.top >= height - 1 or blot.right <= 2 or blot.left >= width - 2
 
 
+def _has_writing(margin: Mask) -> bool:
+    return bool(margin.any()) and any(max(blot.mask.shape) >= _OVERFLOW for blot in blots(margin))
+
+
 def _crosses(within: Mask, beyond: Mask) -> bool:
     """Whether a stroke that touches one side of the frame goes on outside it."""
-    touching = within[:2].any(axis=0)
+    touching: Mask = within[0] | within[1]
     if not touching.any():
         return False
     return any(

@@ -14,8 +14,6 @@ MM = DPI / 25.4
 
 Grey = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-Area = tuple[float, float, float, float]
-"""x, y, width and height, in points."""
 
 _PAPER_LEVEL = 0.9  # What is at least this bright, compared with the paper around it, becomes white.
 _WHITEN = [min(255, round(level / _PAPER_LEVEL)) for level in range(256)]
@@ -42,14 +40,6 @@ def whitened(picture: Image.Image) -> Image.Image:
     light = np.maximum(np.asarray(paper.resize(picture.size, Image.Resampling.BILINEAR)), 40)
     levels = np.asarray(picture) * np.float32(255 / _PAPER_LEVEL) / light
     return Image.fromarray(np.minimum(levels, 255).astype(np.uint8))
-
-
-def cut(page: Image.Image, area: Area, margin: int) -> Image.Image:
-    """Return an area of a straightened page, with `margin` pixels around it. Beyond the page is white."""
-    x, y, width, height = (round(length * POINT) for length in area)
-    crop = Image.new("L", (width + 2 * margin, height + 2 * margin), 255)
-    crop.paste(page, (margin - x, margin - y))
-    return crop
 
 
 def darkness(picture: Image.Image) -> Grey:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ...generator.exam.layouts import Holds
+
 Stray = Literal["", "unreadable", "foreign", "doubled", "loose", "discarded", "blank"]
 """Why a scan is not a page of a paper, or "" if it is one.
 
@@ -15,8 +17,6 @@ blank: it shows nothing, and no picture is kept.
 """
 
 NEEDS_A_PERSON: tuple[Stray, ...] = ("unreadable", "foreign", "doubled", "loose")
-
-Holds = Literal["number", "expression", "prose", "circle", "square"]
 
 Doubt = Literal[
     "",
@@ -34,7 +34,7 @@ Doubt = Literal[
 ]
 """Why a person must look at an answer, or "" if the reading is confident.
 
-out of place: the printed frame is not where it should be, as on a folded or curled page.
+out of place: the printed frame is not where it should be, as on a curled page, or corners are missing.
 several: more than one circle is marked. Squares allow that.
 """
 
@@ -52,7 +52,7 @@ class Page:
     why: str = ""
     """For a stray page, a sentence for the instructor."""
     paper: str = ""
-    """The paper's code. This and the next three are also known for a doubled or loose page."""
+    """The paper's code. This and the next three are also set for a stray page, as far as they are known."""
     layout: str = ""
     page: int = 0
     """The printed page number, from 1."""

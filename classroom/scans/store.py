@@ -192,6 +192,12 @@ class Scans:
     def discard(self, page_id: str) -> None:
         self.set_aside(page_id, "discarded", "a person discarded it")
 
+    def forget(self, page_id: str) -> None:
+        """Remove a foreign page, which has no readings, so that its file is read again."""
+        with self._change() as database:
+            if database.execute("DELETE FROM pages WHERE id = ? AND stray = 'foreign'", [page_id]).rowcount:
+                database.execute("DELETE FROM pictures WHERE id = ?", [page_id])
+
     def add_copy(self, page_ids: Iterable[str]) -> None:
         """Make loose pages of a nameless version count, as one new copy of it."""
         with self._change() as database:

@@ -103,7 +103,7 @@ def build(
         notes += issued.rekey_notes()
         notes += check_wording(settings, papers)
 
-        run = _print_run(issued, papers, audience, progress, notes.append)
+        run = print_run(issued, papers, audience, progress, notes.append)
         with output.writing({stamp, *student_stamps(settings, enrolled.printable)}) as staging:
             write_lock(settings.lock_path, lock)
             keyed = [paper for paper in papers if paper.kind != "practice"]
@@ -160,7 +160,7 @@ def _note_redraws(changed: Sequence[str], asked: bool, note: Callable[[str], Non
         )
 
 
-def _print_run(
+def print_run(
     issued: IssuedExam,
     papers: Sequence[Paper],
     audience: Audience,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...generator.exam.papers import Progress, quietly
 from ...generator.exam_file import load_exam
@@ -19,7 +20,11 @@ from ...templates.framework.rng import Rng
 from ...templates.framework.rounding import rounded
 from ...templates.marking.variant import Variant
 from ..responses.columns.headers import MOCK_HEADER
+from ..scans.extra import require_scan_extra
 from ..tables.rows import find_table, read_sheets
+
+if TYPE_CHECKING:
+    from ..scans.mock_pen import Pen
 
 _HEADER = ("student", "question", "part", "code", "answer", "score", MOCK_HEADER)
 _BLANK_RATE = 0.2  # The share of wrong answers that are left blank.
@@ -32,15 +37,26 @@ class Simulated:
 
 
 def simulate(
-    exam: str | Path, out: str | Path, *, seed: str | int = 0, progress: Progress = quietly
+    exam: str | Path,
+    out: str | Path,
+    *,
+    seed: str | int = 0,
+    pen: "Pen | None" = None,
+    progress: Progress = quietly,
 ) -> Simulated:
-    """Write long-form responses for the class. The `mock` column says how each answer was made."""
+    """Write long-form responses for the class. The `mock` column says how each answer was made.
+
+    If `out` ends in .pdf, write the same answers on a stack of scanned papers, with `pen` or a plain one.
+    """
     settings = load_exam(exam)
     issued = IssuedExam.load(settings)
     path = Path(out)
     if path.suffix.lower() in (".xlsx", ".xls"):
         raise InputError(f"{path}: mock responses are CSV; give a name that ends in .csv")
-    if path.exists() and not _is_all_mock(path):
+    on_paper = path.suffix.lower() == ".pdf"
+    if on_paper:
+        require_scan_extra()
+    if path.exists() and not _is_all_mock(path, on_paper):
         raise InputError(f"{path}: exists and is not a file of mock responses, so it is left alone")
     sitters = _sitters(issued.lock)
     rows = [
@@ -48,14 +64,26 @@ def simulate(
         for student, paper in progress(sitters.items(), len(sitters), "Simulating")
         for row in _rows(issued, student, paper, Rng("mock", issued.lock.id, str(seed), student))
     ]
-    # The score column is for parts that a person marks.
-    columns = [at for at, name in enumerate(_HEADER) if name != "score" or any(row[at] for row in rows)]
+    if on_paper:
+        from .simulate_stack import stack_of
+
+        data = stack_of(
+            issued, sitters, [dict(zip(_HEADER, row, strict=True)) for row in rows], pen, progress
+        )
+    else:
+        # The score column is for parts that a person marks.
+        columns = [at for at, name in enumerate(_HEADER) if name != "score" or any(row[at] for row in rows)]
+        data = csv_bytes([row[at] for at in columns] for row in [_HEADER, *rows])
     path.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(path, csv_bytes([row[at] for at in columns] for row in [_HEADER, *rows]))
+    replace_file(path, data)
     return Simulated(path, len(sitters))
 
 
-def _is_all_mock(path: Path) -> bool:
+def _is_all_mock(path: Path, on_paper: bool) -> bool:
+    if on_paper:
+        from ..scans.mock_stack import is_mock_stack
+
+        return is_mock_stack(path)
     with suppress(InputError):
         sheet, *others = read_sheets(path)
         table = find_table(sheet, lambda keys: MOCK_HEADER in keys)
