@@ -16,6 +16,7 @@ class Blot:
     left: int
     top: int
     mask: Mask
+    pieces: int = 1
 
     @property
     def width(self) -> int:
@@ -50,10 +51,17 @@ class Blot:
         )
         return float(edges) * np.pi / 8
 
-    @cached_property
-    def loops(self) -> int:
-        paper = blots(~np.pad(self.mask, 1), diagonal=False)
-        return sum(hole.area >= _SMALLEST_LOOP for hole in paper) - 1
+    def has_more_loops_than(self, most: int) -> bool:
+        # Euler's formula counts the holes quickly, but it counts the tiny ones too.
+        padded = np.pad(self.mask, 1).view(np.uint8)
+        a, b, c, d = padded[:-1, :-1], padded[:-1, 1:], padded[1:, :-1], padded[1:, 1:]
+        inked = a + b + c + d
+        euler = np.count_nonzero(inked == 1) - np.count_nonzero(inked == 3)
+        euler -= 2 * np.count_nonzero((inked == 2) & (a == d))
+        if self.pieces - euler // 4 <= most:
+            return False
+        paper = blots(padded == 0, diagonal=False)
+        return sum(hole.area >= _SMALLEST_LOOP for hole in paper) - 1 > most
 
 
 def blots(mask: Mask, *, diagonal: bool = True) -> list[Blot]:
@@ -96,4 +104,4 @@ def joined(parts: Sequence[Blot]) -> Blot:
     mask = np.zeros((max(p.bottom for p in parts) - top, max(p.right for p in parts) - left), np.bool_)
     for part in parts:
         mask[part.top - top : part.bottom - top, part.left - left : part.right - left] |= part.mask
-    return Blot(left, top, mask)
+    return Blot(left, top, mask, sum(part.pieces for part in parts))

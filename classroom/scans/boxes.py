@@ -13,7 +13,7 @@ from .pictures import MM, darkness, grown
 from .recognizer import Guess, Recognizer
 from .records import Doubt
 
-CONFIDENT = 0.8
+CONFIDENT = 0.85
 _SMALLEST = 1.2 * MM  # Writing that is smaller than this, in both directions, is a stray dot.
 
 
@@ -48,6 +48,8 @@ def _in_line(writing: Writing, found: list[Blot], recognizer: Recognizer) -> See
         mark, digit = written[-4], written[-1]
         if mark.height > max(1.3 * mark.width, 0.25 * digit.height):  # 1,250 may be a thousand and more
             return Seen(text.replace(".", ","), confidence, "unsure")
+    if not doubt and re.match(r"-?0\d", text):
+        doubt = "unsure"  # The 0 may be struck out, or its point may be too faint to see.
     if doubt == "overwritten" and confidence < 0.3:
         doubt = "unsure"  # The ink is unlike the guess because the guess is poor.
     return Seen(text.removeprefix("+").removesuffix("."), confidence, doubt)

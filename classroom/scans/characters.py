@@ -47,7 +47,7 @@ def correction_in(written: list[Blot]) -> Doubt:
     for blot in (blot for blot in written if blot.height > 0.5 * tallest):
         if blot.width > 1.4 * blot.height and _is_crossed(blot):
             return "struck out"
-        if blot.loops > 3 or _is_solid(blot):
+        if blot.has_more_loops_than(3) or _is_solid(blot):
             return "struck out" if blot.width > blot.height else "overwritten"
     return ""
 
@@ -62,15 +62,19 @@ def misfit(text: str, written: list[Blot]) -> Doubt:
     thinnest = min(blot.area / blot.length for blot in digits)
     for character, blot in zip(text, written, strict=True):
         if character == ".":
-            fits = blot.middle > middle - 0.1 * height and blot.width < 0.6 * height and blot.loops < 2
+            fits = (
+                blot.middle > middle - 0.1 * height
+                and blot.width < 0.6 * height
+                and not blot.has_more_loops_than(1)
+            )
         elif character == "-":
-            fits = blot.height < 0.5 * height and not blot.loops
+            fits = blot.height < 0.5 * height and not blot.has_more_loops_than(0)
         elif character == "+":
             fits = False  # A plus sign looks just like a struck-out 1.
         elif character not in "47" and _sticks_out(blot) and _is_crossed(blot):
             return "struck out"
         elif (
-            blot.loops > _MOST_LOOPS[character]
+            blot.has_more_loops_than(_MOST_LOOPS[character])
             or 2 * blot.length / (blot.width + blot.height) > _MOST_TRAVEL[character]
             or blot.area / blot.length > 1.55 * thinnest
         ):

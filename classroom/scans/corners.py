@@ -19,6 +19,7 @@ Matrix = NDArray[np.float64]
 
 _LEAST_CONTRAST = 30  # A fainter code shows through from the other side of the sheet.
 _MOST_ERROR = 8  # points
+_UNSEEN = 3  # Perspective that moves nothing by this many pixels does not matter to the eye.
 
 
 class Corner(NamedTuple):
@@ -108,4 +109,6 @@ def view(
     """Return `size` pixels of the straightened page, from the point `corner`, at `scale` pixels a point."""
     whole = matrix @ np.array([[1 / scale, 0, corner[0]], [0, 1 / scale, corner[1]], [0, 0, 1]])
     numbers: list[float] = (whole / whole[2, 2]).ravel()[:8].tolist()
+    if resample == Image.Resampling.NEAREST and max(map(abs, numbers[6:])) * max(size) ** 2 < _UNSEEN:
+        return picture.transform(size, Image.Transform.AFFINE, numbers[:6], fillcolor=255)  # much quicker
     return picture.transform(size, Image.Transform.PERSPECTIVE, numbers, resample, fillcolor=255)

@@ -59,12 +59,12 @@ def _edges(crop: Grey) -> tuple[int, int, int, int] | None:
     along = crop[:, MARGIN + _REACH : -MARGIN - _REACH]
     # A line is dark for most of its length, which writing is not. It may drift by a row.
     thick = np.maximum(np.maximum(along[:-2], along[2:]), along[1:-1])
-    lines = np.pad(np.quantile(thick, 0.25, axis=1), 1)
+    lines: list[int] = [0, *np.sort(thick[:, ::2])[:, thick.shape[1] // 8].tolist(), 0]
     shifts = sorted(range(-_REACH, _REACH + 1), key=abs)
     low = len(crop) - MARGIN
 
     def nearest(row: int) -> int:
-        return max((row, row - 1, row + 1, row - 2, row + 2), key=lambda other: lines[other])
+        return max((row, row - 1, row + 1, row - 2, row + 2), key=lines.__getitem__)
 
     shift = max(shifts, key=lambda by: min(lines[nearest(MARGIN + by)], lines[nearest(low + by)]))
     spans: list[int] = []

@@ -22,7 +22,8 @@ _NUMBER = re.compile(rf"[-+]?{_DECIMAL}(/-?{_DECIMAL})?")
 _BEAM = 6
 _HEIGHT = 48
 _WRITING_HEIGHT, _SIDE = 28, 4
-_NARROWEST = 160  # The model was trained on lines of 320 pixels. Half of that is as good, and twice as quick.
+_WIDE = 192
+_SURE = 0.95
 
 
 class Guess(NamedTuple):
@@ -44,7 +45,7 @@ class Recognizer:
         try:
             self._session = runtime.InferenceSession(str(model.network), options, ["CPUExecutionProvider"])
             self._input: str = self._session.get_inputs()[0].name
-            classes = self._run(np.zeros((_HEIGHT, _NARROWEST), np.float32)).shape[1]
+            classes = self._run(np.zeros((_HEIGHT, _WIDE), np.float32)).shape[1]
         except Exception as error:  # onnxruntime's errors share no narrower class
             raise InputError(f"{model.network}: is not an ONNX model that reads a line of text") from error
         listed: str = self._session.get_modelmeta().custom_metadata_map.get("character", "")
@@ -61,19 +62,26 @@ class Recognizer:
 
     def read(self, ink: Grey) -> Guess:
         """Read `ink`, which is cut close to the writing, and in which paper is 0."""
-        return likeliest_number(self._run(_line(ink))[:, self._classes] @ self._folding)
+        # The model reads best with room after the writing, as in its training, but room costs time.
+        guess = self._guess(_line(ink, 0))
+        return guess if guess.confidence >= _SURE else self._guess(_line(ink, _WIDE))
+
+    def _guess(self, line: NDArray[np.float32]) -> Guess:
+        return likeliest_number(self._run(line)[:, self._classes] @ self._folding)
 
     def _run(self, line: NDArray[np.float32]) -> NDArray[np.float32]:
         return self._session.run(None, {self._input: np.repeat(line[None, None], 3, axis=1)})[0][0]
 
 
-def _line(ink: Grey) -> NDArray[np.float32]:
+def _line(ink: Grey, least_width: int) -> NDArray[np.float32]:
     """Return the writing as the model expects it: 48 pixels high, from -1 for ink to 1 for paper."""
     height, width = ink.shape
     scale = min(_WRITING_HEIGHT / height, 600 / width)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     writing = np.asarray(Image.fromarray(ink).resize(size, Image.Resampling.BILINEAR), np.float32)
-    line = np.zeros((_HEIGHT, max(_NARROWEST, -(-(size[0] + 2 * _SIDE) // 32) * 32)), np.float32)
+    line = np.zeros(
+        (_HEIGHT, max(least_width, (size[0] + 2 * _SIDE + least_width // 4) // 16 * 16 + 16)), np.float32
+    )
     line[:, : size[0] + 2 * _SIDE] = 1
     top = (_HEIGHT - size[1]) // 2
     line[top : top + size[1], _SIDE : _SIDE + size[0]] -= 2 * writing / max(float(writing.max()), 1)
