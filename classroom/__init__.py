@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .tasks.check import check as check
     from .tasks.grade import grade as grade
     from .tasks.grade import score as score
+    from .tasks.open_desk import open_desk as open_desk
     from .tasks.post import post as post
     from .tasks.pull import pull as pull
     from .tasks.push import push as push
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from .tasks.start import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
-_MODULES = ("build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
+_MODULES = ("build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate", "open_desk")
 _IN_START = ("init", "new_template", "copy")
 _MODULE_OF = {name: name for name in _MODULES} | {"score": "grade"} | dict.fromkeys(_IN_START, "start")
 

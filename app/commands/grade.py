@@ -38,5 +38,5 @@ def grade(exam: str, responses: tuple[str, ...], **options: Any) -> None:
     if graded.to_review:
         click.echo(
             f"To review: {graded.to_review} in {graded.results.exam.review_path}. "
-            "Type a reading or a score there, then run this again."
+            "Type a reading or a score there, or use `bellmark review`; then run this again."
         )

@@ -62,7 +62,8 @@ def _details(result: QuestionResult, solutions: bool) -> Iterator[str]:
 
         messages = (mistake.message for part in result.parts.values() for mistake in part.marks.mistakes)
         yield from (to_text(markdown_blocks(message)) for message in dict.fromkeys(messages))
-        yield f"Solution of variant {result.item.code}:\n{to_text(solution_blocks(result.item.variant))}\n"
+        if solution := solution_blocks(result.item.variant, with_guides=False):
+            yield f"Solution of variant {result.item.code}:\n{to_text(solution)}\n"
 
 
 def _safe(text: str) -> str:

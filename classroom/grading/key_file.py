@@ -16,6 +16,8 @@ def is_key(issued: IssuedExam, path: Path, responses: Sequence[Response]) -> boo
 
     A copy of the key with other answers typed over it is a file of responses.
     """
+    if path.is_dir():
+        return False
     if path.resolve().match(KEY_FILE):
         return True
     return bool(responses) and _has_key_columns(path) and all(_is_keyed(issued, r) for r in responses)

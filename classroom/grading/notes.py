@@ -7,6 +7,7 @@ from fractions import Fraction
 from ...generator.exam.students import listing
 from .doubts import IN_DOUBT
 from .results import Results, StudentResult, points_text
+from .scanned_boxes import NEEDS_A_LOOK
 from .scoring import NOT_ENTERED, NOT_SUPPLIED
 
 _MOST_NAMED = 50  # The most students that one note names, so that the notes fit a screen.
@@ -21,6 +22,9 @@ def class_notes(results: Results) -> Iterator[str]:
         answers = [student.questions[name] for student in results.students if name in student.questions]
         if len(answers) > 1 and all(answer.is_blank for answer in answers):
             yield f"Everyone left {name} blank, so it scores 0. Were its answers entered?"
+    parts = (part for s in results.students for q in s.questions.values() for part in q.parts.values())
+    if open_boxes := sum(box.state == "open" for part in parts for box in part.boxes):
+        yield f"Scanned boxes that a person must look at: {open_boxes:,}. Open them with `bellmark review`."
     students: dict[str, list[str]] = defaultdict(list)
     out_of = results.out_of
     for result in results.students:
@@ -53,6 +57,6 @@ def _notes_on(result: StudentResult, out_of: Fraction) -> Iterator[str]:
             yield f"{name}, or a part of it, is in no file (add it, or void it), so it is pending for"
         elif question.pending == NOT_ENTERED:
             yield f"Not yet entered in full, so {name} is pending for"
-        elif question.pending not in ("", IN_DOUBT) and question.parts:
+        elif question.pending not in ("", IN_DOUBT, NEEDS_A_LOOK) and question.parts:
             kind = question.pending.partition(":")[0].partition(" (")[0]
             yield f"{name} is pending ({kind}) for"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ...generator.exam.papers import Item
 from ...generator.exam.settings import Exam, Question
@@ -15,12 +15,26 @@ from ...graders import format_number
 from ...templates.framework.rounding import rounded
 from ...templates.marking.marks import Marks, PartMarks
 from ..responses.records import LmsRecord
+from ..responses.scanned_parts import ScannedPaper
+from ..scans.records import Page, Reading
 
 QuestionState = Literal["graded", "missing", "pending", "void"]
 """A "missing" question had no response at all, and scores 0. `Question.void` has the kind of void."""
 
 StudentState = Literal["graded", "pending", "absent", "dropped", "excused", "zero"]
 """A student in the last four states gave no responses. The last three come from the roster's status."""
+
+
+class MarkedItem(NamedTuple):
+    """An item of a part's rubric, and whether a student got it."""
+
+    number: int
+    text: str
+    share: Fraction
+    """The item's share of the part's points. It is negative for a deduction."""
+    got: bool
+    is_markdown: bool = False
+    """Whether the text is still that of the exam file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +47,24 @@ class Decision:
     """The share of the part's points that is given in place of the automatic marks."""
     note: str = ""
     """A remark for the staff, which the student never sees."""
+    items: Sequence[MarkedItem] = ()
+    """The part's rubric, if the part was marked by it."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedBox:
+    """A box, or a group of circles, on a scanned page."""
+
+    paper: ScannedPaper
+    page: Page
+    reading: Reading
+    text: str
+    """A person's reading if there is one, or else the reader's. A blank is "-"."""
+    state: Literal["accepted", "open", "confirmed"]
+    doubt: str = ""
+    """Why the reader's text cannot be trusted, whatever it earns."""
+    follows: bool = False
+    """Whether the reader's text earns its marks only by follow-through."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +80,11 @@ class PartResult:
     """Why the part is pending; empty if it is not."""
     answered: bool = True
     """False if the part has no decision and no response, not even a blank response."""
+    comment: str = ""
+    """What a marker wrote for the student."""
+    boxes: Sequence[ScannedBox] = ()
+    is_scanned: bool = False
+    """Whether the part is on a scanned paper. If its page is missing, it has no boxes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,8 @@
 """Mark each student's attempts, apply people's decisions, and choose the attempt that counts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...generator.exam.papers import Item
@@ -10,7 +10,8 @@ from ...generator.exam.settings import Question
 from ...generator.exam.students import Student
 from ...generator.issuing.issued_exam import IssuedExam
 from ...templates.framework.errors import InputError
-from ...templates.marking.marks import PartMarks, mark
+from ...templates.marking.marks import Marks, PartMarks, mark
+from ...templates.marking.variant import Variant
 from ..responses.records import Response
 from .answers import Answer, gather
 from .identify.attempts import AssignedQuestion, Attempt
@@ -18,6 +19,7 @@ from .results import Decision, PartResult, QuestionResult, StudentResult
 from .review.cases import Case, Ruling
 from .review.decisions import Review
 from .review.typed_scores import share_of
+from .scanned_boxes import NEEDS_A_LOOK, ScannedAnswer, settled_boxes, with_readings
 
 NOT_ENTERED = "the answer is not yet entered"
 NOT_SUPPLIED = "nobody has a response to this question"
@@ -25,6 +27,9 @@ NEEDS_SCORE = "a person must enter the score"
 _ZERO = Fraction(0)
 TOO_MANY_TO_SKIP = 5
 """If this many students had a question and none has a row for it, a file or a column has been left out."""
+
+Marker = Callable[[Variant, Mapping[str, str]], Marks]
+"""`mark`, or a stand-in that remembers what `mark` gave."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,21 @@ class _Work:
     answers: dict[str, Answer]
     cases: dict[str, Case]
     strays: Sequence[Response]
+    scanned: Mapping[str, ScannedAnswer] = field(default_factory=dict[str, ScannedAnswer])
 
 
 class Scorer:
     """Add every student before scoring any, since a missing answer is judged by what classmates have."""
 
     def __init__(
-        self, issued: IssuedExam, review: Review, unclaimed: Sequence[Response], note: Callable[[str], None]
+        self,
+        issued: IssuedExam,
+        review: Review,
+        unclaimed: Sequence[Response],
+        note: Callable[[str], None],
+        marker: Marker = mark,
     ) -> None:
-        self._issued, self._review, self._note = issued, review, note
+        self._issued, self._review, self._note, self._mark = issued, review, note, marker
         self._unclaimed = {response.question: response for response in unclaimed}
         self._attempts: dict[str, list[tuple[Attempt, list[_Work]]]] = {}
         # How many students had each (question, part), and whether any answered. Part "" is the question.
@@ -68,11 +79,37 @@ class Scorer:
         pairs = self._attempts[student.id]
         if self._issued.exam.canvas.keep == "latest":
             pairs = pairs[-1:]
-        scored = [(self._score_attempt(student, attempt, works), works) for attempt, works in pairs]
+        scored = [(self._score_attempt(student, attempt, works, {}), works) for attempt, works in pairs]
         result, works = scored[0] if len(scored) == 1 else max(reversed(scored), key=lambda s: _rank(s[0]))
         for work in works:
             self._ask_about(work, result.questions[work.question.id])
         return result
+
+    def score_again(self, result: StudentResult, names: Collection[str]) -> StudentResult:
+        """Return a student's result after new decisions on these questions. The others keep their marks."""
+        student, pairs = result.student, self._attempts[result.student.id]
+        for _, works in pairs:
+            for at, work in enumerate(works):
+                if work.question.id in names or len(pairs) > 1:
+                    self._review.forget(work.cases.values())
+                    works[at] = self._prepare(student, work.question.id, work.assigned)
+        if len(pairs) > 1:  # Another attempt may now be the best.
+            self._review.add_student(
+                student, [c for _, works in pairs for w in works for c in w.cases.values()]
+            )
+            return replace(self.score(student), known=result.known)
+        ((attempt, works),) = pairs
+        kept = {name: question for name, question in result.questions.items() if name not in names}
+        scored = self._score_attempt(student, attempt, works, kept)
+        for work in works:
+            if work.question.id in names:
+                self._ask_about(work, scored.questions[work.question.id])
+        return replace(scored, known=result.known)
+
+    def cases_of(self, result: StudentResult, question: str) -> Mapping[str, Case]:
+        """Return the case of each part of a question, in the attempt that counts."""
+        works = next(works for a, works in self._attempts[result.student.id] if a.number == result.attempt)
+        return next(work.cases for work in works if work.question.id == question)
 
     def _prepare(self, student: Student, name: str, assigned: AssignedQuestion) -> _Work:
         question = self._issued.questions[name]
@@ -80,22 +117,28 @@ class Scorer:
             return _Work(question, assigned, None, {}, {}, ())
         item = self._issued.item(assigned.variant)
         variant = item.variant
-        answers, strays = gather(variant, assigned.responses)
+        responses, scanned = with_readings(variant, assigned.responses, self._review)
+        answers, strays = gather(variant, responses)
+        # A later model may read an image differently, so a case names the image and not the reader's text.
+        typed = gather(variant, [r for r in assigned.responses if not r.scan])[0] if scanned else answers
         cases = {
             part: Case(
                 student,
                 name,
                 part,
                 item.code,
-                _case_text(answers.get(part, Answer())),
+                _case_text(typed.get(part, Answer()), scanned.get(part)),
                 question.points * variant.shares[part],
                 variant.graders.get(part),
+                variant.parts[part].rubric,
             )
             for part in variant.parts
         }
-        return _Work(question, assigned, item, answers, cases, strays)
+        return _Work(question, assigned, item, answers, cases, strays, scanned)
 
-    def _score_attempt(self, student: Student, attempt: Attempt, works: Sequence[_Work]) -> StudentResult:
+    def _score_attempt(
+        self, student: Student, attempt: Attempt, works: Sequence[_Work], kept: Mapping[str, QuestionResult]
+    ) -> StudentResult:
         of_parts = [stray for work in works for stray in work.strays]
         strays = [*attempt.strays, *of_parts]
         for stray in strays:
@@ -104,7 +147,7 @@ class Scorer:
                 f"{stray.place}: there is no {what} {stray.question!r}, so this answer was not graded."
             )
         stray = strays[0] if strays else None
-        questions = {work.question.id: self._score_question(work, stray) for work in works}
+        questions = {w.question.id: kept.get(w.question.id) or self._score_question(w, stray) for w in works}
         pending = any(result.state == "pending" for result in questions.values())
         return StudentResult(student, "pending" if pending else "graded", questions, attempt.number)
 
@@ -131,7 +174,8 @@ class Scorer:
         rulings = {name: self._ruling(case, work.answers.get(name)) for name, case in work.cases.items()}
         typed = {name: answer.text for name, answer in work.answers.items()}
         texts = typed | {name: ruling.reading for name, ruling in rulings.items() if ruling.reading}
-        marks = mark(item.variant, texts)
+        marks = self._mark(item.variant, texts)
+        boxes = settled_boxes(work.scanned, marks, rulings, void=bool(work.question.void))
         took_part = any(
             part.status != "blank" and texts.get(name, "").strip() for name, part in marks.parts.items()
         )
@@ -141,6 +185,9 @@ class Scorer:
             decision, out_of = rulings[name].decision, work.cases[name].out_of or _ZERO
             if_missing = self._if_missing(work.question, name, stray)
             pending = _pending(work.answers.get(name), rulings[name], part, if_missing)
+            if name in boxes and not (decision or rulings[name].error):
+                is_open = part.status != "manual" and any(box.state == "open" for box in boxes[name])
+                pending = work.scanned[name].error or (NEEDS_A_LOOK if is_open else pending)
             share = part.credit
             if decision and decision.share is not None:
                 share = decision.share
@@ -148,7 +195,18 @@ class Scorer:
                 share = for_taking_part + (1 - for_taking_part) * share
             points = None if pending else share * out_of
             answered = name in typed or decision is not None
-            parts[name] = PartResult(typed.get(name, ""), part, decision, points, out_of, pending, answered)
+            parts[name] = PartResult(
+                typed.get(name, ""),
+                part,
+                decision,
+                points,
+                out_of,
+                pending,
+                answered,
+                rulings[name].comment,
+                boxes.get(name, ()),
+                name in boxes,
+            )
         return QuestionResult(
             work.question,
             "graded" if any(part.answered for part in parts.values()) else "missing",
@@ -171,7 +229,7 @@ class Scorer:
             return Ruling(error=str(error))
         if len(shares) > 1:
             return Ruling(error="the scores conflict")
-        return Ruling(Decision(share=shares.pop()))
+        return Ruling(Decision(share=shares.pop()), comment=ruling.comment)
 
     def _ask_about(self, work: _Work, result: QuestionResult) -> None:
         for name, part in result.parts.items():
@@ -179,8 +237,9 @@ class Scorer:
                 self._review.ask(work.cases[name], part.pending)
 
 
-def _case_text(answer: Answer) -> str:
-    return "\n".join([answer.text, *(f"(scored {score})" for score in answer.scores)]).strip()
+def _case_text(answer: Answer, scanned: ScannedAnswer | None) -> str:
+    scores = (f"(scored {score})" for score in answer.scores)
+    return "\n".join([answer.text, *scores, scanned.about if scanned else ""]).strip()
 
 
 def _pending(answer: Answer | None, ruling: Ruling, marks: PartMarks, if_missing: str) -> str:

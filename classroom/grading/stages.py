@@ -7,7 +7,7 @@
 5. Make pending whatever those checks doubt (`doubts`).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from ...generator.issuing.edits import check_ids_kept, unissued_edits
 from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.lock import Lock
 from ...templates.framework.errors import InputError, located
+from ...templates.marking.marks import mark
 from ..enrolment import under_locked_ids
 from ..matching import Directory
 from ..responses import read_responses
@@ -40,7 +41,7 @@ from .request import Request
 from .results import Results, StudentResult
 from .review.cases import Case
 from .review.decisions import Review
-from .scoring import Scorer
+from .scoring import Marker, Scorer
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,19 @@ class GradingRun:
     """The history with this run added."""
     graded_before: bool
     """Whether an earlier run had real responses."""
+    responses: Sequence[Response]
 
 
 @dataclass(frozen=True)
-class _Scored:
+class Scored:
     students: Sequence[StudentResult]
     responses: Mapping[str, Sequence[Response]]
     review: Review
     doubts: Sequence[Doubt]
     notes: Sequence[str]
+    scorer: Scorer
+    directory: Directory
+    has_roster: bool
 
 
 def find_scores(
@@ -75,20 +80,25 @@ def find_scores(
     check_nothing_left_behind(issued)
     notes = list(unissued_edits(issued.exam, issued.lock))
     request = replace(request, files=request.response_files(notes.append))
-    finder = VariantFinder(issued.lock)
-    files = _read(request.issues(request.files, finder.issues), Context(issued, notes.append))
+    files = read_files(issued, request, notes.append)
     responses = [response for rows in files.values() for response in rows]
     if not responses:
-        raise InputError(f"{', '.join(map(str, files))}: there are no responses below the header")
+        are_scans = all(path.is_dir() for path in files)
+        cause = (
+            "no scanned page counts for a paper yet"
+            if are_scans
+            else "there are no responses below the header"
+        )
+        raise InputError(f"{', '.join(map(str, files))}: {cause}")
     mock = any(response.mock for response in responses)
     keys = [str(path) for path, rows in files.items() if is_key(issued, path, rows)]
     if keys and len(keys) < len(files):
         notes.append(f"{', '.join(keys)} is the answer key, so none of these scores is real. Leave it out.")
 
-    scored = _score(issued, finder, request, responses, [], progress)
+    scored = score_responses(issued, request, responses, progress=progress)
     offered = {way.name: way for doubt in scored.doubts for way in doubt.confirmations}
     if readings := [pair for name in confirm if name in offered for pair in offered[name].readings]:
-        scored = _score(issued, finder, request, responses, readings, progress)
+        scored = score_responses(issued, request, responses, confirmed=readings, progress=progress)
     notes += [
         f"--confirm {name} is not in question now, so it did nothing."
         for name in confirm
@@ -105,29 +115,35 @@ def find_scores(
         else _earlier_history(issued, request, kept, bool(keys))
     )
     doubts = [*scored.doubts, *history.lost(issued, request, scored.students, scored.responses)]
-    students = [_with_doubts(issued, result, doubts) for result in scored.students]
+    students = [with_doubts(issued, result, doubts) for result in scored.students]
     results = Results(issued, request.files, students, mock, (), of_key=bool(keys))
     notes += [*scored.notes, *(doubt.explained(request) for doubt in doubts), *class_notes(results)]
     results = replace(results, notes=list(dict.fromkeys(notes)))
-    return GradingRun(results, scored.review, history.with_run(students), kept is not None)
+    return GradingRun(results, scored.review, history.with_run(students), kept is not None, responses)
 
 
-def _read(issues: Mapping[Path, str], context: Context) -> dict[Path, list[Response]]:
+def read_files(
+    issued: IssuedExam, request: Request, note: Callable[[str], None]
+) -> dict[Path, list[Response]]:
+    issues, context = request.issues(request.files, VariantFinder(issued.lock).issues), Context(issued, note)
     return {
         path: [replace(r, issue=issue) if issue else r for r in read_responses(path, context)]
         for path, issue in issues.items()
     }
 
 
-def _score(
+def score_responses(
     issued: IssuedExam,
-    finder: VariantFinder,
     request: Request,
     responses: Sequence[Response],
-    confirmed: Sequence[tuple[Case, str]],
-    progress: Progress,
-) -> _Scored:
+    *,
+    confirmed: Sequence[tuple[Case, str]] = (),
+    progress: Progress = quietly,
+    marker: Marker = mark,
+) -> Scored:
+    """Run the stages from `identify` to `fit`. The desk calls this too, so there is one way to a score."""
     notes: list[str] = []
+    finder = VariantFinder(issued.lock)
     roster = _students(issued.exam, issued.lock, request.roster)
     directory = Directory(roster)
     review = Review(issued, directory, mock=any(response.mock for response in responses), confirmed=confirmed)
@@ -144,7 +160,7 @@ def _score(
     builder.check_issues()
     doubts = AddedQuestions(issued, finder, review, notes.append).settle(students, attempts)
 
-    scorer = Scorer(issued, review, people.unclaimed, notes.append)
+    scorer = Scorer(issued, review, people.unclaimed, notes.append, marker)
     for name in progress(attempts, len(attempts), "Reading"):
         scorer.add(students[name], attempts[name])
     results = [
@@ -154,6 +170,7 @@ def _score(
         for name, student in progress(students.items(), len(students), "Grading")
     ]
     review.report_unapplied(notes.append)
+    notes += review.rubrics.edited_since()
 
     counted = [
         (result, attempt)
@@ -162,7 +179,7 @@ def _score(
         if attempt.number == result.attempt
     ]
     doubts += misfits(issued, finder, choices, review, request, counted)
-    return _Scored(results, people.responses, review, doubts, notes)
+    return Scored(results, people.responses, review, doubts, notes, scorer, directory, bool(roster))
 
 
 def _earlier_history(issued: IssuedExam, request: Request, kept: History | None, of_key: bool) -> History:
@@ -174,7 +191,7 @@ def _earlier_history(issued: IssuedExam, request: Request, kept: History | None,
     return History.from_score_table(table.inputs if comparable else ScoreInputs(), issued.lock)
 
 
-def _with_doubts(issued: IssuedExam, result: StudentResult, doubts: Sequence[Doubt]) -> StudentResult:
+def with_doubts(issued: IssuedExam, result: StudentResult, doubts: Sequence[Doubt]) -> StudentResult:
     names = [name for doubt in doubts for name in doubt.held.get(result.student.id, ())]
     return with_pending(with_questions(issued, result, names), names) if names else result
 

@@ -1,5 +1,6 @@
 """Write a page for each student who answered, from that student's result alone."""
 
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -13,9 +14,11 @@ from ...generator.document.tree import AnswerSpace, Asked, Paragraph, by_part
 from ...generator.exam.papers import Item
 from ...generator.files.filenames import safe_names
 from ...templates.framework.errors import InputError
-from ..grading.results import PartResult, QuestionResult, Results, points_text
+from ..grading.results import PartResult, QuestionResult, Results, ScannedBox, StudentResult, points_text
+from ..responses.long_and_wide import LEFT_BLANK
 from .marked_boxes import MarkedBoxes
 from .pages import write_page
+from .rubric_items import item_html
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,30 @@ class _Part:
     """The marked answer boxes; empty if there are no final marks to show."""
     extra: str
     """Why the part has more points than its cells earn."""
+    written: Sequence["_Written"] = ()
+
+    @property
+    def rubric(self) -> list[tuple[Markup, str, bool]]:
+        """Each item's text and points, and whether the student got it. A deduction is shown only if made."""
+        result = self.result
+        items = result.decision.items if result.decision and not result.pending else ()
+        return [
+            (Markup(item_html(item)), points_text(item.share * result.out_of), item.got)
+            for item in items
+            if item.got or item.share > 0
+        ]
+
+
+@dataclass(frozen=True)
+class _Written:
+    """A box in the student's own hand."""
+
+    label: str
+    picture: str
+    """The crop, as a data URL."""
+    width: int
+    """The width at which the crop has about its size on paper, in CSS pixels."""
+    read_as: str
 
 
 @dataclass(frozen=True)
@@ -85,6 +112,7 @@ def write_feedback(results: Results, folder: Path) -> list[str]:
 
     for result in results.students:
         if result.questions:
+            crops = _crops(result)
             write_page(
                 folder / "feedback" / f"{names[result.student.id]}.html",
                 "feedback",
@@ -92,7 +120,7 @@ def write_feedback(results: Results, folder: Path) -> list[str]:
                 mock=results.mock,
                 exam=results.exam,
                 result=result,
-                sections=[_section(question, wording_of) for question in result.questions.values()],
+                sections=[_section(question, wording_of, crops) for question in result.questions.values()],
             )
     return [
         f"Feedback on question {name} lacks its wording and solution: {fault}"
@@ -105,7 +133,7 @@ def _rendered(item: Item) -> _Wording:
         asked.answer.part.name: _PartWording(Markup(to_html(lead)), _own_wording(asked), asked.answer)
         for lead, asked in by_part(question_blocks(item.variant, item.question.wording))
     }
-    return _Wording(parts, Markup(to_html(solution_blocks(item.variant))))
+    return _Wording(parts, Markup(to_html(solution_blocks(item.variant, with_guides=False))))
 
 
 def _own_wording(asked: Asked) -> Markup:
@@ -114,21 +142,51 @@ def _own_wording(asked: Asked) -> Markup:
     return Markup(to_html([*replace(asked, points="").headed, *caption]))
 
 
-def _section(result: QuestionResult, wording_of: Callable[[str], _Wording]) -> _Section:
+def _section(
+    result: QuestionResult, wording_of: Callable[[str], _Wording], crops: Mapping[str, bytes]
+) -> _Section:
     if result.item is None:
         return _Section(result, _Wording(), ())
     wording, decimals = wording_of(result.item.code), result.item.variant.decimals
     parts = [
-        _part(part, wording.parts.get(name, _PartWording()), decimals) for name, part in result.parts.items()
+        _part(part, wording.parts.get(name, _PartWording()), decimals, crops)
+        for name, part in result.parts.items()
     ]
     return _Section(result, wording, parts)
 
 
-def _part(result: PartResult, wording: _PartWording, decimals: int) -> _Part:
+def _part(result: PartResult, wording: _PartWording, decimals: int, crops: Mapping[str, bytes]) -> _Part:
     boxes = wording.boxes
     is_marked = result.marks.outcomes and not result.pending
     marked = MarkedBoxes(result.marks, decimals).answer(boxes) if boxes and is_marked else ""
-    return _Part(result, wording, Markup(marked), _extra(result))
+    written = [_written(result, box, crops[box.reading.id]) for box in _shown_boxes(result)]
+    return _Part(result, wording, Markup(marked), _extra(result), written)
+
+
+def _shown_boxes(part: PartResult) -> Sequence[ScannedBox]:
+    """Return a part's boxes once it is settled. If two papers answer it, one of them is someone else's."""
+    is_one_hand = len({box.reading.cell for box in part.boxes}) == len(part.boxes)
+    return part.boxes if is_one_hand and not part.pending else ()
+
+
+def _crops(result: StudentResult) -> dict[str, bytes]:
+    boxes = [
+        box for q in result.questions.values() for part in q.parts.values() for box in _shown_boxes(part)
+    ]
+    crops: dict[str, bytes] = {}
+    for paper in {box.paper for box in boxes}:
+        crops |= paper.scans.crops(box.reading.id for box in boxes if box.paper is paper)
+    return crops
+
+
+def _written(result: PartResult, box: ScannedBox, crop: bytes) -> _Written:
+    part, cell = result.marks.part, box.reading.cell
+    # A decision on the whole part replaces the boxes' own readings, which nobody may have checked.
+    read_as = "" if part.by_hand or result.decision else "blank" if box.text in LEFT_BLANK else box.text
+    picture = f"data:image/jpeg;base64,{b64encode(crop).decode()}"
+    return _Written(
+        "".join(part.labels[cell : cell + 1]), picture, round(4 / 3 * box.reading.area[2]) + 26, read_as
+    )
 
 
 def _extra(result: PartResult) -> str:

@@ -4,12 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...templates.framework.errors import InputError
+from ..scans.store import is_store
 from ..tables.rows import read_sheets
 from . import long_and_wide
 from .canvas import reader as canvas
 from .cells import SerialDates
 from .numbering import Numbering, printed_number
 from .records import Context, Response, ResponseReader
+from .scanned import read_scans
 from .tophat import reader as tophat
 
 READERS: tuple[ResponseReader, ...] = (canvas.read, tophat.read, long_and_wide.read)
@@ -17,6 +19,8 @@ READERS: tuple[ResponseReader, ...] = (canvas.read, tophat.read, long_and_wide.r
 
 
 def read_responses(path: Path, context: Context) -> list[Response]:
+    if path.is_dir() and (path.suffix == ".scans" or is_store(path)):
+        return read_scans(path, context)
     sheets = read_sheets(path)
     if not any(sheet.rows for sheet in sheets):
         raise InputError(f"{path}: is empty")

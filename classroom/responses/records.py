@@ -8,6 +8,7 @@ from ...generator.exam.students import Student
 from ...generator.issuing.issued_exam import IssuedExam
 from ..tables.rows import Worksheet
 from .numbering import Numbering
+from .scanned_parts import ScannedPart
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +59,12 @@ class Response:
     mock: bool = False
     numbering: Numbering | None = None
     """Resolves `question` once the student's paper is known. Set only for a printed number."""
+    scan: ScannedPart | None = None
+    """The part's scanned boxes, in place of `text`. Only a person can say that they are blank."""
 
     @property
     def blank(self) -> bool:
-        return not (self.text.strip() or self.score or (self.boxes and any(self.boxes.values())))
+        return not (self.text.strip() or self.score or self.scan or (self.boxes and any(self.boxes.values())))
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,13 @@ from ...generator.files.output_folder import OutputFolder
 from ...generator.files.run_lock import sole_use_of
 from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.lock import write_lock
+from ..grading.readings_table import write_readings
 from ..grading.regrade.changes import GRADES, Change, EarlierScores
 from ..grading.regrade.renamed_exam import check_lock_renamed, save_history
 from ..grading.request import Files, Request, as_list, as_paths
 from ..grading.results import Results
 from ..grading.stages import find_scores
+from ..scans.store import is_store, scans_folder
 from .grade_outputs import OUTPUTS
 
 _MOCK_GRADES = "mock-grades"
@@ -86,10 +88,14 @@ def grade(
             folder.mkdir()
             for write in OUTPUTS:
                 notes += write(results, folder) or ()
-            if saves_review:
-                review.save()
+            if saves_review and not review.save():
+                notes.append("Decisions were made at the desk during this run. Run it again to include them.")
+            for scans in filter(is_store, results.files):
+                write_readings(scans, run.responses, results.students)
             if results.is_real:
                 save_history(issued, run.history)
+    if is_store(scans := scans_folder(settings.path)) and not any(map(is_store, results.files)):
+        notes.append(f"{scans} was not graded. To include the scans, name it among the responses.")
     if name != GRADES:
         notes.append(f"{earlier.path} holds real scores, so it was left alone.")
     if not saves_review:

@@ -11,10 +11,12 @@ from ...generator.files.run_lock import sole_use_of
 from ...generator.issuing.layout_file import read_layouts
 from ...generator.issuing.lock import Lock, read_lock
 from ...templates.framework.errors import InputError
+from ..grading.regrade.renamed_exam import check_scans_renamed
 from ..scans.extra import require_scan_extra
 from ..scans.model import NoModel, fetched_model, given_model
 from ..scans.records import Page
 from ..scans.store import Scans, scans_folder
+from .readings import update_readings
 
 if TYPE_CHECKING:
     from ..scans.recognizer import Recognizer
@@ -61,6 +63,7 @@ def scan(
 
     settings = load_exam(exam)
     lock, layouts = read_lock(settings.lock_path), read_layouts(settings.layouts_path)
+    check_scans_renamed(settings, lock)
     if not layouts:
         raise InputError(
             f"{settings.layouts_path}: is missing. Only papers from `bellmark build --to pdf` can be "
@@ -77,6 +80,7 @@ def scan(
         intake.take(paths, notes.append)
         if recognizer and (count := intake.read_what_was_left()):
             notes.append(f"Read {count} boxes that were waiting for the model.")
+    notes += update_readings(settings, scans.folder, progress)
     placed = scans.placed()
     readings = [reading for _, on_page in placed for reading in on_page]
     return Scanned(

@@ -120,8 +120,11 @@ def points_label(points: Fraction) -> str:
     return counted(rounded(points, 2), "point")
 
 
-def solution_blocks(variant: Variant) -> list[Block]:
-    """Return the worked solution, then the key in the question's own boxes."""
+def solution_blocks(variant: Variant, *, with_guides: bool = True) -> list[Block]:
+    """Return the worked solution, then the key in the question's own boxes.
+
+    What is written for a part without a key is the marker's guide, which a student's feedback leaves out.
+    """
     labels = labels_of(variant.parts.values())
 
     def labelled(name: str, blocks: Blocks) -> Blocks:
@@ -132,7 +135,9 @@ def solution_blocks(variant: Variant) -> list[Block]:
         label = [f"{labels[part.name]} "] if labels[part.name] else []
         return _answer(part, [*label, *_caption_of(part, variant)], variant.key[part.name], variant)
 
-    working = [block for passage in solution_passages(variant) for block in labelled(*passage)]
+    guides = {name for name, part in variant.parts.items() if part.by_hand and not with_guides}
+    passages = solution_passages(variant) if guides != variant.parts.keys() else []
+    working = [block for name, blocks in passages if name not in guides for block in labelled(name, blocks)]
     return working + [key(part) for part in variant.parts.values() if part.labels]
 
 

@@ -41,7 +41,9 @@ def misfits(
     answers = answers_of(graded)
     left_out = len(graded) - len({answer.student.id for answer in answers})
     answers = [answer for answer in answers if not choices.is_settled(answer.student, answer.result)]
-    doubts = OtherPaperCheck(issued, finder, choices, review, request).doubts(answers)
+    # A scanned page names its own paper, so only typed answers can be on another.
+    typed = [answer for answer in answers if not any(response.scan for response in answer.responses)]
+    doubts = OtherPaperCheck(issued, finder, choices, review, request).doubts(typed)
     explained = {student for doubt in doubts for student in doubt.held}
     rest = [answer for answer in answers if answer.student.id not in explained]
     # On the wrong lock, a few students fit another paper by luck. They still count in the class's size.

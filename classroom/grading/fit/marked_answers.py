@@ -47,7 +47,8 @@ class MarkedAnswer:
     @cached_property
     def source(self) -> str:
         """The name of the answer's file, and in a workbook of its sheet."""
-        return next(r for r in self.responses if not r.blank).place.rpartition(", line ")[0]
+        first = next(r for r in self.responses if not r.blank)
+        return str(first.scan.paper.scans.folder) if first.scan else first.place.rpartition(", line ")[0]
 
     def given(self, places: Places | None) -> Places:
         """Return the places that were filled in. Here and elsewhere, None stands for every place."""
@@ -146,6 +147,7 @@ def answers_of(graded: Iterable[tuple[StudentResult, Attempt]]) -> list[MarkedAn
                 for part_name, part in result.parts.items()
                 if part.typed and part.marks.status not in ("manual", "blank")
                 if not (part.decision and part.decision.share is not None)
+                if not (part.is_scanned and part.pending)
             }
             if not parts or not result.item or result.state == "void":
                 continue

@@ -147,7 +147,7 @@ class AttemptBuilder:
         own = self._finder.own(student)
         if any((mine.kind, mine.recipient) == (paper.kind, paper.recipient) for mine in own):
             return
-        if paper.kind == "student" or (own and paper.kind != "shown" and not response.lms):
+        if paper.kind == "student" or (own and paper.kind != "shown" and not (response.lms or response.scan)):
             self._note(
                 f"Code mismatch: {student.id} answered the paper {paper.code} of {paper.recipient}, "
                 "and is graded by that code."

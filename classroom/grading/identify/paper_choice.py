@@ -38,7 +38,7 @@ class PaperChoices:
         if header_key(reading) == ORDER and (paper := self.paper_of(student)):
             responses = in_printed_order(self._issued, paper, responses)
         elif named := self._finder.named(tidy_code(reading)):
-            responses = [r if r.lms else self._moved(r, named[-1]) for r in responses]
+            responses = [r if r.lms or r.scan else self._moved(r, named[-1]) for r in responses]
         elif header_key(reading) != KEEP:
             return responses
         if decided:

@@ -13,6 +13,7 @@ from ....generator.variants.codes import tidy_code
 from ...matching import AmbiguousStudent, Directory, is_rounded_id, loose_id, without_marker
 from ...responses.numbering import printed_number
 from ...responses.records import Response
+from ...responses.scanned_parts import ScannedPaper
 from ...tables.rows import header_key
 from ..review.cases import IGNORE, WHO, Case
 from ..review.decisions import Review
@@ -46,7 +47,9 @@ class Respondents:
             who = response.who
             # With no usable id, only the paper or the name tells one person's rows from another's.
             paper = None if _usable_ids(response) else self._recipient(response) or who.name or response.place
-            by_person[who.identifiers, who.name, paper].append(response)
+            by_person[who.identifiers, who.name, response.scan.paper if response.scan else paper].append(
+                response
+            )
         for rows in by_person.values():
             if student := self._identify(rows):
                 self.students[student.id] = _with_listing(self.students.get(student.id, student), rows[0])
@@ -80,6 +83,10 @@ class Respondents:
     def _identify(self, responses: Sequence[Response]) -> Student | None:
         first = responses[0]
         identifiers = _usable_ids(first)
+        if first.scan and first.scan.paper.is_nameless:
+            return self._ask_who(responses, "the scanned paper has no name printed on it", None)
+        if first.scan and self._is_reassigned(whose_case(first.scan.paper)):
+            return self._ask_who(responses, "a person has said that this paper is someone else's", None)
         try:
             student = self._directory.find(*identifiers)
         except AmbiguousStudent as error:
@@ -103,6 +110,9 @@ class Respondents:
             responses, f"{identifiers[0]} is not on the roster", newcomer if gradable else None
         )
 
+    def _is_reassigned(self, case: Case) -> bool:
+        return bool(self._review.decide(case).decision) or self._review.was_decided(case)
+
     def _ask_who(self, responses: Sequence[Response], cause: str, stand_in: Student | None) -> Student | None:
         """Return the student that the review file names. Failing that, ask there, and return `stand_in`."""
         first = responses[0]
@@ -123,6 +133,11 @@ class Respondents:
         cause = error or cause + self._hint(responses)
         self._review.ask(case, f"{cause}. Under reading, type the student's id, or {IGNORE}")
         self.unclaimed += [response for response in responses if not response.blank]
+        if first.scan:  # A class that shared versions has one of these for each student.
+            self._note(
+                "Scanned papers with no student yet are not graded. Assign them with `bellmark review`."
+            )
+            return None
         outcome = "Graded by the code, under this id" if stand_in else "Not graded"
         self._note(
             f"{first.place}: unknown student: {cause}. {outcome}; say who it is in {self._review.path.name}."
@@ -135,6 +150,8 @@ class Respondents:
     def _case(self, responses: Sequence[Response]) -> Case:
         """Return the review case. With no id, the case shows the answers, which may tell whose they are."""
         first = responses[0]
+        if first.scan:
+            return whose_case(first.scan.paper)
         who, shown = first.who, [*first.who.identifiers, first.who.name]
         if not (label := next(iter(_usable_ids(first)), "")):
             label = self._recipient(first) or who.name or _line(first)
@@ -145,12 +162,19 @@ class Respondents:
         return self._newcomers.setdefault(loose_id(newcomer.id), newcomer)
 
     def _hint(self, responses: Sequence[Response]) -> str:
+        if responses[0].scan:
+            return ""
         for response in responses:
             if recipient := self._recipient(response):
                 return f" (the code is on {recipient}'s paper)"
         name = header_key(responses[0].who.name)
         namesakes = [student.id for student in self._roster if name and header_key(student.name) == name]
         return f" (the name matches {' and '.join(namesakes)})" if namesakes else ""
+
+
+def whose_case(paper: ScannedPaper) -> Case:
+    """Return the case for who wrote a scanned paper. Another scan of its first page reopens the case."""
+    return Case(Student(paper.label), "", WHO, paper.layout.paper, f"scan {paper.first_page.id}")
 
 
 def _usable_ids(response: Response) -> list[str]:

@@ -151,7 +151,7 @@ def _has_fewer(now: QuestionResult, before: Mapping[str, int], *, same_attempt: 
         return not any(part.typed or part.decision for part in now.parts.values())
     for name, count in before.items():
         part = now.parts.get(name)
-        if part is None or part.decision:
+        if part is None or part.decision or part.is_scanned:
             continue
         # In a new attempt, a student may leave out what they answered before.
         if not part.answered or (same_attempt and _is_emptier(part, count)):

@@ -1,8 +1,8 @@
 """Find the files that kept their old name when an exam file was renamed.
 
-The lock, review files, Canvas record and history are all found by the exam file's *stem*: `exam` in
-exam.toml. Grading without them would lose decisions, so `grade` stops and prints the commands that rename
-them. Only the history is taken over without asking.
+The lock, review files, Canvas record, layouts, scans and history are all found by the exam file's *stem*:
+`exam` in exam.toml. Grading without them would lose decisions or pages, so `grade` stops and prints the
+commands that rename them. Only the history is taken over without asking.
 """
 
 import shlex
@@ -13,9 +13,11 @@ from pathlib import Path
 
 from ....generator.exam.settings import Exam
 from ....generator.issuing.issued_exam import IssuedExam
+from ....generator.issuing.layout_file import read_layouts
 from ....generator.issuing.lock import Lock, read_lock
 from ....generator.variants.codes import is_well_formed, tidy_code
 from ....templates.framework.errors import InputError
+from ...scans.store import Scans, is_store, scans_folder
 from ..review.file import read_entries
 from .history import SUFFIX, History
 
@@ -61,7 +63,8 @@ def _other_histories(issued: IssuedExam) -> Iterator[tuple[Path, History]]:
 
 
 def check_nothing_left_behind(issued: IssuedExam) -> None:
-    """Stop if decisions on this exam, or its Canvas record, lie beside it under another name."""
+    """Stop if this exam's decisions, Canvas record, layouts or scans lie beside it under another name."""
+    check_scans_renamed(issued.exam, issued.lock)
     moves: list[str] = []
     for stem, paths in _files_of_other_stems(issued.exam).items():
         targets = {path: target for path in paths if (target := _target(issued, stem, path))}
@@ -74,6 +77,38 @@ def check_nothing_left_behind(issued: IssuedExam) -> None:
             "nothing was graded. If these files are another exam's, move them out of the folder. If not, run:"
             + "".join(f"\n    {move}" for move in moves)
         )
+
+
+def check_scans_renamed(exam: Exam, lock: Lock) -> None:
+    """Stop if the layouts or scans of this lock's papers lie beside the exam under another name."""
+    moves: list[str] = []
+    for own in (exam.layouts_path, scans_folder(exam.path)):
+        for path in sorted(own.parent.glob(f"*{own.suffix}")):
+            other = _lock_at(path.with_suffix(".lock")) if path != own else None
+            if path == own or (other and (other.id != lock.id or own.exists())):
+                continue
+            if not (papers := _papers_in(path)) or not all(code in lock for code, _ in papers):
+                continue
+            if not own.exists():
+                moves.append(_command(*(("cp", "-R") if other else ("mv",)), path, own))
+            elif papers - _papers_in(own):  # A build or a scan under the new name has begun another.
+                moves += [_command("mv", own, f"{own}.new"), _command("mv", path, own)]
+    if moves:
+        raise InputError(
+            f"{exam.path}: seems to have been renamed without its layouts or its scans, so nothing was done. "
+            "If these are another exam's, move them out of the folder. If not, run:"
+            + "".join(f"\n    {move}" for move in moves)
+        )
+
+
+def _papers_in(path: Path) -> set[tuple[str, str]]:
+    """Return the code of each paper in a file of layouts or a folder of scans, with its layout or scan."""
+    with suppress(InputError):
+        if is_store(path):
+            return {(page.paper, page.id) for page in Scans.open(path).pages() if not page.stray}
+        if path.is_file():
+            return set(read_layouts(path))
+    return set()
 
 
 def _files_of_other_stems(exam: Exam) -> dict[str, list[Path]]:

@@ -1,6 +1,7 @@
 """What a person may decide on, and what one row of a review file decides."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -9,10 +10,12 @@ from ....generator.issuing.lock import Lock
 from ....generator.variants.codes import tidy_code
 from ....graders import Grader
 from ....templates.framework.errors import InputError
+from ....templates.framework.parts import RubricItem
 from ...responses.columns.headers import part_named
 from ...tables.rows import header_key, tidy
-from ..results import Decision
-from .file import Entry
+from ..answers import meaning
+from ..results import Decision, MarkedItem
+from .file import Entry, identity_of
 from .typed_scores import maximum, share_of
 
 WHO = "(student)"
@@ -23,7 +26,31 @@ WHICH_PAPER = "(paper)"
 IGNORE = "ignore"
 KEEP = "keep"
 ORDER = "order"
+BLANK = "blank"
+LOST = "lost"
 """A person types these words under `reading` in such rows."""
+
+_PAGE = re.compile(r"\(page (\d{1,3})\)")
+_BOX = re.compile(r".* \(box \d+\)")
+
+
+def page_part(number: int) -> str:
+    """Return what stands under `part` in the row about a missing page."""
+    return f"(page {number})"
+
+
+def page_number(part: str) -> int:
+    """Return the number in a `page_part`, or 0 for any other part."""
+    return int(found[1]) if (found := _PAGE.fullmatch(part)) else 0
+
+
+def box_part(part: str, cell: int) -> str:
+    """Return what stands under `part` in the row about one scanned box."""
+    return f"{part} (box {cell + 1})"
+
+
+def is_box(part: str) -> bool:
+    return bool(_BOX.fullmatch(part))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +65,13 @@ class Case:
     out_of: Fraction | None = None
     """The part's points; None for a case that takes a reading but no score."""
     grader: Grader | None = None
+    rubric: Sequence[RubricItem] = ()
+    """The part's rubric in the exam file."""
+    check_reading: Callable[[str], str] | None = None
+    """For a scanned box: returns why a text cannot stand in it, or ""."""
+
+    def identity(self, *, mock: bool) -> str:
+        return identity_of(self.student.id, self.question, self.part, self.code, self.typed, mock=mock)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +79,7 @@ class Ruling:
     decision: Decision | None = None
     error: str = ""
     """Why the decisions that were made cannot be applied."""
+    comment: str = ""
 
     @property
     def reading(self) -> str:
@@ -70,13 +105,26 @@ def fitting_cases(entry: Entry, cases: Sequence[Case], lock: Lock) -> list[Case]
     return [case for case in cases if not entry.typed or tidy(entry.typed) == tidy(case.typed)]
 
 
-def decision_in(entry: Entry, case: Case) -> Decision:
+def decision_in(entry: Entry, case: Case, items: Sequence[MarkedItem] = ()) -> Decision:
+    """Return a row's decision. `items` is the rubric as the row marks it, which a score overrides."""
     share = None
-    if entry.score and case.out_of is None:
+    if entry.rubric_items:
+        share = min(
+            max(sum((item.share for item in items if item.got), Fraction(0)), Fraction(0)), Fraction(1)
+        )
+    if (entry.score or entry.rubric_items) and case.out_of is None:
         raise InputError("this row takes a reading, not a score")
     if entry.score and case.out_of is not None:
         try:
             share = share_of(entry.score, maximum(entry.out_of, case.out_of))
         except InputError as error:
             raise InputError(f"{error} (in {entry.file})") from error
-    return Decision(entry.reading or None, share, entry.note)
+    return Decision(entry.reading or None, share, entry.note, items)
+
+
+def conflict(decisions: Sequence[Decision], case: Case) -> bool:
+    """Whether the decisions differ in what they earn, or would differ once an item's points change."""
+    if len(decisions) < 2:
+        return False
+    outcomes = {meaning(d.reading or "", case.grader) if d.share is None else d.share for d in decisions}
+    return len(outcomes) > 1 or len({tuple(d.items) for d in decisions if d.items}) > 1

@@ -8,8 +8,8 @@ copy is never written to. `file` explains identities and slots. Two more words a
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -22,13 +22,15 @@ from ....templates.framework.user_files import read_bytes
 from ...matching import AmbiguousStudent, Directory, loose_id
 from ...tables.limits import MAX_FILE_BYTES
 from ...tables.rows import header_key
-from ..answers import meaning
-from ..results import points_text
-from .cases import WHICH_PAPER, WHO, Case, Ruling, decision_in, fitting_cases
-from .file import Entry, identity_of, read_entries, review_bytes, review_files, slot_of
+from ..results import Decision, points_text
+from .cases import WHICH_PAPER, WHO, Case, Ruling, conflict, decision_in, fitting_cases, page_number
+from .echoes import FINAL, is_echo, standing, without_rehearsal
+from .file import DECIDING, Entry, read_entries, review_bytes, review_files, slot_of
+from .rubrics import Rubrics, item_number
+from .sharing import sharing_path, turn_at
 from .typed_scores import has_own_maximum, maximum
 
-_FINAL = "final"
+_UNDECIDED = Ruling()
 _SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
 
 
@@ -42,12 +44,12 @@ class Review:
         confirmed: Sequence[tuple[Case, str]] = (),
     ) -> None:
         """`confirmed` holds readings to enter, as if a person had typed them into the main file."""
-        self._issued, self._directory, self._mock = issued, directory, mock
+        self._issued, self._directory, self.mock = issued, directory, mock
         self.path = issued.exam.review_path
         self._as_read = self._content()
         self._entries = [entry for path in review_files(self.path) for entry in read_entries(path)]
         if not mock:
-            self._entries = _without_rehearsal(self._entries, self._student_key)
+            self._entries = without_rehearsal(self._entries, self._student_key)
         entered = {self._identity(case): (case, reading) for case, reading in confirmed}
         self._entries = [
             e for e in self._entries if e.identity not in entered or e.file != self.path.name
@@ -55,12 +57,17 @@ class Review:
             Entry(case.student.id, part=case.part, reading=reading, identity=identity, file=self.path.name)
             for identity, (case, reading) in entered.items()
         ]
+        self._is_confirming = bool(entered)
+        self.rubrics = Rubrics(issued, self._entries, mock=mock)
         self._short_rows: dict[str, list[Entry]] = defaultdict(list)
         self._decided: dict[str, list[Entry]] = defaultdict(list)
+        """Slot → its rows that have a decision, or a comment for the student."""
         for entry in self._entries:
-            if entry.decided and entry.identity:
+            if not (entry.decided or entry.for_student) or item_number(entry):
+                continue
+            if entry.identity:
                 self._decided[slot_of(entry.identity)].append(entry)
-            elif entry.decided:
+            else:
                 self._short_rows[self._student_key(entry.student)].append(entry)
         self._tied: dict[str, list[Entry]] = {}
         """The place of a short row → the full rows that it stands for."""
@@ -87,29 +94,45 @@ class Review:
         """Return the decision on a case, if there is one, or the reason why it cannot be applied."""
         identity = self._identity(case)
         self._cases[identity] = case
-        earlier = self._decided.get(slot_of(identity), ())
-        entries = self._standing([entry for entry in earlier if entry.identity == identity])
+        if not (earlier := self._decided.get(slot_of(identity))):
+            return _UNDECIDED
+        entries = self.rows_on(identity)
+        remarks = [entry for entry in self.all_rows_on(identity) if not entry.decided]
+        comment = "\n".join(dict.fromkeys(e.for_student for e in (*entries, *remarks) if e.for_student))
         if not entries:
-            stale = [e for e in earlier if e.identity not in self._cases and case.out_of is not None]
+            stale = case.out_of is not None and any(
+                e.decided and e.identity not in self._cases for e in earlier
+            )
             reopened = "the answer has changed since it was decided; decide again, or delete the old row"
-            return Ruling(error=reopened if stale else "")
+            return Ruling(error=reopened if stale else "", comment=comment)
         try:
-            decisions = [decision_in(entry, case) for entry in entries]
+            decisions = [self._decision(entry, case) for entry in entries]
         except InputError as error:
             return Ruling(error=str(error))
-        outcomes = {meaning(d.reading or "", case.grader) if d.share is None else d.share for d in decisions}
-        if len(outcomes) > 1:
+        if conflict(decisions, case):
             self._conflicts.add(identity)
-            views = "; ".join(f"{entry.file} has {entry.score or entry.reading!r}" for entry in entries)
+            views = "; ".join(f"{entry.file} has {entry.view}" for entry in entries)
             return Ruling(error=f"the decisions conflict: {views}. Settle it here, or make them agree")
         self._in_force[identity] = entries
         if case.part == WHO:
             self._settled.add(loose_id(case.student.id))
-        return Ruling(decisions[0])
+        return Ruling(max(decisions, key=lambda decision: bool(decision.items)), comment=comment)
+
+    def rows_on(self, identity: str) -> list[Entry]:
+        """Return the decided rows that count for a case, from all files."""
+        return standing([entry for entry in self.all_rows_on(identity) if entry.decided], self.path.name)
+
+    def all_rows_on(self, identity: str) -> list[Entry]:
+        """Return every row with a decision or a comment on a case, whether or not it counts."""
+        return [entry for entry in self._decided.get(slot_of(identity), ()) if entry.identity == identity]
+
+    def was_decided(self, case: Case) -> bool:
+        """Whether a person decided on this answer, or on an earlier one in its place."""
+        return any(entry.decided for entry in self._decided.get(slot_of(self._identity(case)), ()))
 
     def earlier_reading(self, case: Case) -> str:
         """Return the reading given for earlier texts in the case's slot, if there is just one."""
-        readings = {entry.reading for entry in self._decided.get(slot_of(self._identity(case)), ())}
+        readings = {e.reading for e in self._decided.get(slot_of(self._identity(case)), ()) if e.decided}
         return readings.pop() if len(readings) == 1 else ""
 
     def has_scored(self, student: Student, question: str) -> bool:
@@ -124,6 +147,43 @@ class Review:
     def ask(self, case: Case, reason: str) -> None:
         identity = self._identity(case)
         self._cases[identity], self._asked[identity] = case, reason
+
+    def forget(self, cases: Iterable[Case]) -> None:
+        """Drop what was found about these cases, before their answers are marked again."""
+        for identity in map(self._identity, cases):
+            self._conflicts.discard(identity)
+            for found in (self._cases, self._asked, self._in_force):
+                found.pop(identity, None)
+
+    def close(self, identity: str) -> None:
+        self._asked.pop(identity, None)
+
+    def follow(self, gone: Sequence[Entry], new: Sequence[Entry]) -> None:
+        """Take in a change of the main file's full rows. Only a new `Review` can then be saved."""
+        for entry in gone:
+            slot = slot_of(entry.identity)
+            self._decided[slot] = [other for other in self._decided[slot] if other is not entry]
+        for entry in new:
+            if (entry.decided or entry.for_student) and not item_number(entry):
+                self._decided[slot_of(entry.identity)].append(entry)
+        if any(map(item_number, (*gone, *new))):
+            self._entries = [e for e in self._entries if item_number(e) and e not in gone] + list(new)
+            self.rubrics = Rubrics(self._issued, self._entries, mock=self.mock)
+
+    @property
+    def cases(self) -> Mapping[str, Case]:
+        """Every case of this run, by its identity."""
+        return self._cases
+
+    @property
+    def asked(self) -> Mapping[str, str]:
+        """The identity of each open case → why it is open."""
+        return self._asked
+
+    @property
+    def as_read(self) -> tuple[bytes, list[Entry]]:
+        """The main file's content and rows, as this run found them."""
+        return self._as_read, [entry for entry in self._entries if entry.file == self.path.name]
 
     @property
     def open_count(self) -> int:
@@ -142,21 +202,33 @@ class Review:
                         "run, so it is kept but not applied. Check its student, question, part and code."
                     )
 
-    def save(self) -> None:
+    def save(self) -> bool:
+        """Rewrite the main file. Return False, and leave it alone, if a desk has added to it meanwhile."""
         rows = sorted(self._rows(), key=lambda e: (e.identity not in self._asked, e.question, e.part))
         data = review_bytes(rows)
-        if self._content() != self._as_read:
-            raise InputError(
-                f"{self.path}: was saved while grading ran, so nothing was written; run it again"
-            )
-        if data != (self._as_read or review_bytes([])):
-            replace_file(self.path, data)
+        with turn_at(self.path) if sharing_path(self.path).exists() else nullcontext() as turn:
+            if (content := self._content()) != self._as_read:
+                if turn and turn.wrote(content) and not self._is_confirming:
+                    return False
+                raise InputError(
+                    f"{self.path}: was saved while grading ran, so nothing was written; run it again"
+                )
+            if data != (self._as_read or review_bytes([])):
+                replace_file(self.path, data)
+                if turn:
+                    turn.record(data)
+        return True
+
+    def _decision(self, entry: Entry, case: Case) -> Decision:
+        return decision_in(
+            entry, case, self.rubrics.marked(case, entry.rubric_items) if entry.rubric_items else ()
+        )
 
     def _content(self) -> bytes:
         return read_bytes(self.path, MAX_FILE_BYTES) if self.path.exists() else b""
 
     def _identity(self, case: Case) -> str:
-        return identity_of(case.student.id, case.question, case.part, case.code, case.typed, mock=self._mock)
+        return case.identity(mock=self.mock)
 
     def _student_key(self, text: str) -> str:
         with suppress(AmbiguousStudent):
@@ -168,7 +240,8 @@ class Review:
         """Return the full rows for a short row: one, or one per part if the row scores a whole question."""
         fitting = fitting_cases(entry, cases, self._issued.lock)
         fitting = list({self._identity(case): case for case in fitting}.values())
-        if len({case.part for case in fitting}) < len(fitting) or (len(fitting) > 1 and entry.reading):
+        is_for_one = entry.reading or entry.rubric_items
+        if len({case.part for case in fitting}) < len(fitting) or (len(fitting) > 1 and is_for_one):
             return []
         out_of = entry.out_of or points_text(
             sum((case.out_of or Fraction(0) for case in fitting), Fraction(0))
@@ -180,15 +253,9 @@ class Review:
         # A copy is never rewritten, so only the main file remembers which text its short row was about.
         for taken in self._decided.get(slot_of(identity), ()):
             if taken.copy == entry.file and taken.tag == entry.fingerprint:
-                return replace(
-                    taken, file=entry.file, copy="", tag="", reading=entry.reading, score=entry.score
-                )
+                decision = {name: getattr(entry, name) for name in DECIDING}
+                return replace(taken, file=entry.file, copy="", tag="", **decision)
         return replace(entry, identity=identity)
-
-    def _standing(self, entries: Sequence[Entry]) -> list[Entry]:
-        """Return the rows that count: a row that settles a conflict, or else all rows but echoes."""
-        final = [entry for entry in entries if entry.tag == _FINAL and entry.file == self.path.name]
-        return final or [entry for entry in entries if not _is_echo(entry, entries)]
 
     def _rows(self) -> Iterator[Entry]:
         """Yield the main file's new rows: the rows it keeps, then new echoes, then new open cases."""
@@ -201,18 +268,18 @@ class Review:
             if identity not in decided:
                 yield self._refreshed(replace(entry, copy=entry.file, tag=entry.fingerprint))
         present = {row.identity for row in rows} | self._in_force.keys()
-        final = {row.identity for row in rows if row.tag == _FINAL}
+        final = {row.identity for row in rows if row.tag == FINAL}
         for identity in self._asked:
             if identity in self._conflicts and identity not in final:
-                yield self._refreshed(Entry(identity=identity, tag=_FINAL))
+                yield self._refreshed(Entry(identity=identity, tag=FINAL))
             elif identity not in present:
                 yield self._refreshed(Entry(identity=identity))
 
     def _is_kept(self, row: Entry) -> bool:
         if row.decided:
-            superseded = _is_echo(row, self._decided.get(slot_of(row.identity), ()))
+            superseded = is_echo(row, self._decided.get(slot_of(row.identity), ()))
             return not (superseded and (row.identity in self._in_force or row.identity in self._conflicts))
-        if row.note or row.extras or not row.identity:
+        if row.note or row.for_student or row.extras or not row.identity:
             return True
         # An open case is asked again anyway, so its row is kept only if its student is not in this run.
         student = self._student_key(row.student)
@@ -243,33 +310,12 @@ class Review:
 
     def _why_idle(self, entry: Entry) -> str:
         """Say why a row matches no case in this run."""
-        if entry.mock and not self._mock:
+        if entry.mock and not self.mock:
             return f"not applied: {entry.copy} had it during a rehearsal; delete this row to apply it"
         if entry.part == WHICH_PAPER:
             return "decided for earlier answers"
+        if page_number(entry.part):
+            return "not applied: the page is no longer missing"
         if entry.identity and self._student_key(entry.student) in self._students:
             return "not applied: the answer has changed"
         return ""
-
-
-def _without_rehearsal(entries: Sequence[Entry], student_key: Callable[[str], str]) -> list[Entry]:
-    """Drop the rows about mock responses, and the copies' short rows that were typed for mock responses."""
-
-    def origin(entry: Entry) -> tuple[str, str, str]:
-        file, decision = (entry.copy, entry.tag) if entry.identity else (entry.file, entry.fingerprint)
-        return file, decision, student_key(entry.student)
-
-    short = {origin(entry) for entry in entries if not entry.identity}
-    # Only its echo in the main file shows that a short row was part of a rehearsal, so that stays.
-    echoes = {origin(entry): entry for entry in entries if entry.mock and origin(entry) in short}
-    real = [entry for entry in entries if not entry.mock and (entry.identity or origin(entry) not in echoes)]
-    return [*real, *echoes.values()]
-
-
-def _is_echo(entry: Entry, others: Iterable[Entry]) -> bool:
-    """Whether the row is an unedited echo of a copy that still has a row for the same answer."""
-    return (
-        entry.copy not in ("", entry.file)
-        and entry.tag == entry.fingerprint
-        and any(other.file == entry.copy and other.identity == entry.identity for other in others)
-    )

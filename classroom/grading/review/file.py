@@ -3,11 +3,14 @@
 A spreadsheet may turn the typed text 1/2 into a date, so a row is tied to its answer by an *identity* in the
 `ref` column. The identity is `r` (real) or `m` (mock), then a hash of the student, question, part and code,
 then a hash of the typed text. All but the last hash is the *slot*, which stays when the text changes.
+
+Format 2 adds rubrics, comments and the rows about scans. A file gets its columns with the first such row.
 """
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from glob import escape
 from hashlib import sha256
 from pathlib import Path
@@ -33,6 +36,11 @@ COLUMNS = (
     "copy",
     "ref",
 )
+DECIDING = ("reading", "score", "rubric_items", "for_student")
+"""The columns that affect what a student gets."""
+FORMAT = 2
+_COLUMNS_OF_FORMAT_2 = ("rubric_items", "for_student", "review_format")
+_ROW_OF_FORMAT_2 = re.compile(r"\((?:rubric item|box|page) \d+\)$")
 _REF = re.compile(r"([rm][0-9a-f]{20})(?:-(\w+))?")
 _SLOT = slice(1, 11)
 _KEEP_AS_TEXT = "'"
@@ -57,6 +65,10 @@ class Entry:
     reading: str = ""
     score: str = ""
     note: str = ""
+    rubric_items: str = ""
+    """The numbers of the rubric's items that the answer got, or "none"."""
+    for_student: str = ""
+    """A comment that the student sees. The student never sees `note`."""
     copy: str = ""
     """The TA's copy from which the decision was taken."""
     identity: str = ""
@@ -70,22 +82,45 @@ class Entry:
 
     @property
     def decided(self) -> bool:
-        return bool(self.reading or self.score)
+        return bool(self.reading or self.score or self.rubric_items)
+
+    @property
+    def view(self) -> str:
+        """The decision, for a message."""
+        by_items = self.rubric_items and not self.score
+        return f"the items {self.rubric_items!r}" if by_items else repr(self.score or self.reading)
 
     @property
     def mock(self) -> bool:
         return self.identity.startswith("m")
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """A hash of the decision, which is the same however a spreadsheet spells its decimals."""
         cells = (
             re.sub(r"^(-?\d+)[.,](\d*?)0*$", r"\1.\2", text).rstrip(".")
             for text in (self.reading, self.score)
         )
-        return _digest(*map(tidy, cells))[:6]
+        marking = (self.rubric_items, self.for_student) if self.rubric_items or self.for_student else ()
+        return _digest(*map(tidy, (*cells, *marking)))[:6]
+
+    @cached_property
+    def needs_format_2(self) -> bool:
+        is_new_kind = any(map(_ROW_OF_FORMAT_2.search, (self.student, self.part)))
+        return bool(self.rubric_items or self.for_student or is_new_kind)
+
+    @cached_property
+    def line(self) -> str:
+        """The row as CSV, in the columns of format 1. The desk rewrites the file often, so this is kept."""
+        return _line(_cells(self))
+
+    @cached_property
+    def line_of_format_2(self) -> str:
+        texts = (_as_text(text, "") for text in (self.rubric_items, self.for_student))
+        return f"{self.line},{_line([*texts, str(FORMAT)])}"
 
 
+@lru_cache(maxsize=1 << 16)  # Grading asks several times for each answer and box.
 def identity_of(student: str, question: str, part: str, code: str, typed: str, *, mock: bool) -> str:
     lines = filter(None, map(tidy, typed.splitlines()))
     return ("m" if mock else "r") + _slot(student, question, part, code) + _digest(*lines)
@@ -109,21 +144,42 @@ def read_entries(path: Path) -> list[Entry]:
             f"{path}: is named as a review file, but has no header with student, question, and reading or "
             "score; restore the header, or rename the file"
         )
-    return [entry for table in tables for entry in _entries(path, table)]
+    return [entry for table in tables for entry in entries_in(path, table)]
 
 
 def review_bytes(entries: Sequence[Entry]) -> bytes:
-    added = list(dict.fromkeys(name for entry in entries for name in entry.extras))
-    rows = ([*_cells(entry), *(entry.extras.get(name, "") for name in added)] for entry in entries)
-    return csv_bytes([[*COLUMNS, *added], *rows], for_editing=True)
+    text = "\r\n".join([*review_lines(entries), ""])
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark to read UTF-8.
+
+
+def review_lines(entries: Sequence[Entry]) -> list[str]:
+    """Return the header and each entry, as rows of CSV."""
+    added = list(dict.fromkeys(name for entry in entries if entry.extras for name in entry.extras))
+    if any(entry.needs_format_2 for entry in entries):
+        header, lines = [*COLUMNS, *_COLUMNS_OF_FORMAT_2], [entry.line_of_format_2 for entry in entries]
+    else:
+        header, lines = [*COLUMNS], [entry.line for entry in entries]
+    if added:
+        lines = [
+            line
+            + (_line(["", *(e.extras.get(name, "") for name in added)]) if e.extras else "," * len(added))
+            for line, e in zip(lines, entries, strict=True)
+        ]
+    return [_line([*header, *added]), *lines]
+
+
+def _line(cells: Sequence[str]) -> str:
+    return csv_bytes([cells]).decode().removesuffix("\r\n")
 
 
 def _is_header(keys: Sequence[str]) -> bool:
-    return "student" in keys and "question" in keys and ("reading" in keys or "score" in keys)
+    decides = any(header_key(name) in keys for name in DECIDING)
+    return "student" in keys and "question" in keys and decides
 
 
-def _entries(path: Path, table: Table) -> Iterable[Entry]:
-    ours = {name: table.keys.index(key) for name in COLUMNS if (key := header_key(name)) in table.keys}
+def entries_in(path: Path, table: Table) -> Iterable[Entry]:
+    names = (*COLUMNS, *_COLUMNS_OF_FORMAT_2)
+    ours = {name: table.keys.index(key) for name in names if (key := header_key(name)) in table.keys}
     for name in ("reading", "score"):
         if table.keys.count(name) > 1:
             raise InputError(f"{table.header.place()}: two columns are headed {name!r}; rename one")
@@ -140,6 +196,11 @@ def _entries(path: Path, table: Table) -> Iterable[Entry]:
 
 def _entry(row: Row, columns: Mapping[str, int], extras: Mapping[str, str], file: str) -> Entry:
     cells = {name: row.cell(index).strip().removeprefix(_KEEP_AS_TEXT) for name, index in columns.items()}
+    if (version := cells.pop("review_format", "")) not in ("", "1", str(FORMAT)):
+        raise InputError(
+            f"{row.place()}: was written by a newer Bellmark (format {version[:20]}, not {FORMAT}). "
+            "Upgrade Bellmark."
+        )
     ref = _REF.fullmatch(cells.pop("ref", "").lower())
     student, *others = (cells.get(name, "") for name in ("student", "question", "part", "code"))
     # A row that was copied and then given another student or question is a new row.
@@ -159,6 +220,7 @@ def _as_text(text: str, column: str) -> str:
     return _KEEP_AS_TEXT + text if converts or loses_zeros or text.startswith(_KEEP_AS_TEXT) else text
 
 
+@lru_cache(maxsize=1 << 16)
 def _slot(student: str, question: str, part: str, code: str) -> str:
     return _digest(loose_id(student), header_key(question), header_key(part), tidy_code(code))
 
