@@ -53,13 +53,14 @@ class Desk:
                 live.regrade()
             scored = live.scored
             doubts = [doubt.explained(live.request) for doubt in scored.doubts if not doubt.confirmations]
+            notes = dict.fromkeys([*live.notes, *scored.notes, *doubts])
             return {
                 "title": live.issued.exam.title,
                 "mock": live.review.mock,
                 "checked": live.is_checked,
                 "queues": queues.progress(live),
                 "states": Counter(student["state"] for student in students.roll(live)),
-                "notes": list(dict.fromkeys([*live.notes, *scored.notes, *doubts])),
+                "notes": [note for note in notes if "`bellmark review`" not in note],
                 "command": live.request.command(),
             }
 

@@ -155,7 +155,7 @@ def case_screen(live: LiveScores, case: Case, reason: str) -> Json:
     if number := page_number(case.part):
         title, takes, words = f"Page {number} of {who} is missing", "", [BLANK, LOST]
     elif case.part == WHO:
-        title, takes, words = f"Whose is {who}?" if paper else f"Who is {who}?", "student", [IGNORE]
+        title, takes, words = f"Whose is the paper {who}?" if paper else f"Who is {who}?", "student", [IGNORE]
     else:
         about = f"{case.question} of {who}" if case.question else who
         offered = [word for word in (KEEP, ORDER, IGNORE) if re.search(rf"\b{word}\b", reason)]

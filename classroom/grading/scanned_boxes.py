@@ -80,8 +80,9 @@ def _read_part(
         error = f"two scanned papers answer it ({' and '.join(scan.paper.label for scan in scans)})"
     elif any(box.text == ILLEGIBLE for box in boxes):
         error = error or "a person found a box illegible"
-    seen = (f"scan {b.reading.id}" + (f" read as {b.text}" if b.state == "confirmed" else "") for b in boxes)
-    answer = ScannedAnswer(boxes, error, "\n".join([*seen, *missing]))
+    images = dict.fromkeys(f"scan {box.page.id}" for box in boxes)
+    read = (f"box {box.reading.cell + 1}: {box.text}" for box in boxes if box.state == "confirmed")
+    answer = ScannedAnswer(boxes, error, "; ".join([*images, *read, *missing]))
     if grader is None:
         # Nothing is left to mark where a person has said that the page is blank.
         return replace(response, scan=None, score="" if boxes or error else "0"), answer

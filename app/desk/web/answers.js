@@ -13,7 +13,7 @@ function work(screen) {
     "section",
     { class: "card work", tabindex: 0, "aria-label": "The answer" },
     el("h2", {}, "The student's answer"),
-    pictures.length > 0 && el("div", { class: `pictures ${screen.kind}` }, pictures),
+    pictures.length > 0 && el("div", { class: `pictures of-${screen.kind}` }, pictures),
     screen.typed ? el("pre", { class: "typed" }, screen.typed) : !pictures.length && nothing,
     screen.wording && [el("h2", {}, "The question"), rendered("div", { class: "wording" }, screen.wording)],
   );

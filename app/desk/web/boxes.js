@@ -3,9 +3,11 @@
 import { button, crop, el, heading, kbd, showPage, textInput } from "./dom.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwx";
+const QUESTION = "Does each reading say what the student wrote?";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function boxesView(screen, desk) {
+  const hint = el("p", { class: "legend" });
   const cards = screen.tasks.map(card);
   const grid = el("div", { class: `crops of-${screen.size}` }, cards.map((one) => one.element));
   const isFormulas = cards.every((one) => one.isFree);
@@ -22,11 +24,11 @@ export function boxesView(screen, desk) {
       el("figcaption", {}, !isFree && LETTERS[at] && kbd(LETTERS[at]), el("span", { class: "label" }, task.label), remark),
       crop(task),
       input,
-      legend.length > 0 && el("div", { class: "legend" }, legend),
     );
     const one = { task, input, remark, element, isFree, picked: new Set() };
     input.addEventListener("focus", () => {
       current = one;
+      hint.replaceChildren(...(legend.length ? legend : [QUESTION]));
       one.picked.clear();
       input.select();
     });
@@ -90,7 +92,6 @@ export function boxesView(screen, desk) {
     pick(refused[0]);
   }
 
-  const hint = el("p", {}, "Does each reading say what the student wrote?");
   return {
     element: el("div", { class: "fills" }, heading(screen.title, hint, button("Confirm all", confirm, "primary")), grid),
     keys: [

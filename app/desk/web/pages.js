@@ -9,7 +9,7 @@ export const sheet = (id, caption, attributes = {}) =>
     "figure",
     { class: "page" },
     el("figcaption", {}, caption),
-    id ? pageImage(id, caption, { onclick: () => showPage({ page: id }), ...attributes }) : el("div", { class: "gap" }, "Missing"),
+    id ? pageImage(id, caption, { onclick: () => showPage({ page: id }), ...attributes }) : el("div", { class: "absent" }, "Missing"),
   );
 
 const choice = (key, label, onclick) =>
