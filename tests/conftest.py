@@ -11,6 +11,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+os.environ["HF_HUB_OFFLINE"] = "1"  # No test, and no command that one starts, fetches the model.
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,7 +13,7 @@ from .pictures import MM, darkness, grown
 from .recognizer import Guess, Recognizer
 from .records import Doubt
 
-CONFIDENT = 0.85
+CONFIDENT = 0.75
 _SMALLEST = 1.2 * MM  # Writing that is smaller than this, in both directions, is a stray dot.
 
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from ...templates.framework.errors import InputError
 
-_MODULES = ("PIL", "pypdfium2", "onnxruntime", "huggingface_hub", "yaml")
+_MODULES = ("PIL", "pypdfium2", "huggingface_hub", "yaml")
 
 
 def require_scan_extra() -> None:

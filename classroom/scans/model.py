@@ -16,7 +16,7 @@ CHECKSUMS = {
 
 
 class NoModel(Exception):
-    """The model could not be fetched. The message says why."""
+    """The model could not be fetched or run here. The message says why."""
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ...templates.framework.errors import InputError
-from .model import Model
+from .model import Model, NoModel
 from .pictures import Grey
 
 # The model reads thousands of characters. In a box for a number, each of these counts as the first.
 _LOOKALIKES = (
-    "0OoD〇Oο", "1lI|!", "2Zz", "3", "4", "5Ss", "6b", "7", "8", "9gq", "-−–—_一~", ".,·。，、'", "/", "+",
+    "0OoD〇ο", "1lI|!Λ", "2Zz", "3", "4hy", "5Ss", "6b", "7", "8", "9gq", "-−–—_一~", ".,·。，、'", "/", "+",
 )  # fmt: skip
 _CHARACTERS = "".join(group[0] for group in _LOOKALIKES)
 _DECIMAL = r"(\d+\.?\d*|\.\d+)"
@@ -35,7 +35,10 @@ class Recognizer:
     """Runs the model on one thread. Several threads may share it."""
 
     def __init__(self, model: Model) -> None:
-        import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
+        try:
+            import onnxruntime  # pyright: ignore[reportMissingTypeStubs]
+        except ImportError as error:
+            raise NoModel(f"onnxruntime cannot be loaded ({error})") from error
 
         runtime: Any = onnxruntime
         runtime.disable_telemetry_events()

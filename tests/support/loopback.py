@@ -55,9 +55,10 @@ def serving(answer):
             for name, value in {"Content-Length": str(len(data)), **reply.headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(data)
+            if self.command != "HEAD":
+                self.wfile.write(data)
 
-        do_GET = do_POST = do_PUT = respond
+        do_GET = do_HEAD = do_POST = do_PUT = respond
 
         def log_message(self, *arguments):
             pass

@@ -1,8 +1,10 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -102,3 +104,14 @@ def test_a_missing_newer_or_damaged_store_gets_a_plain_message(scans, tmp_path):
     (scans.folder / FILE_NAME).write_bytes(b"not a database" * 100)
     with pytest.raises(InputError, match="is damaged"):
         Scans.open(scans.folder)
+
+
+def test_a_store_of_format_1_opens(tmp_path):
+    scans = Scans.open(
+        shutil.copytree(Path(__file__).parents[2] / "fixtures/scans-1", tmp_path / "exam.scans")
+    )
+    ((page, (reading,)),) = scans.placed()
+    assert (page.paper, page.page, page.pages, scans.mock) == ("DXTTKY", 3, 11, True)
+    assert (reading.question, reading.text, reading.doubt) == ("q3", "10.9", "")
+    assert scans.crop(reading.id)[:2] == scans.picture(page.id)[:2] == b"\xff\xd8"
+    assert [(page.file, page.stray) for page in scans.strays()] == [("back.jpg", "unreadable")]
