@@ -58,9 +58,9 @@ def report(marker: Marker) -> None:
     }
     for name, times in groups.items():
         if len(times) > 1:
-            slow = sum(ms > 100 for ms in times)
+            slow, high = sum(ms > 100 for ms in times), quantiles(times, n=20, method="inclusive")[-1]
             print(
-                f"{name}: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms, "
+                f"{name}: median {median(times):.0f} ms, 95th percentile {high:.0f} ms, "
                 f"slowest {max(times):.0f} ms; {slow} of {len(times):,} over 100 ms."
             )
     if hasattr(os, "getloadavg"):

@@ -224,7 +224,7 @@ class LiveScores:
 
     def write_readings(self) -> None:
         if self.scans and not self.readings_are_written:
-            write_readings(self.scans.folder, self._responses, list(self.students.values()))
+            write_readings(self.scans.folder, self.scored.not_ignored, list(self.students.values()))
             self.readings_are_written = True
 
 

@@ -21,6 +21,7 @@ from .screens import (
     boxes_screen,
     case_screen,
     doubt_screen,
+    is_anonymous,
     part_title,
 )
 from .strays import stray_screen
@@ -75,10 +76,12 @@ def _tasks(live: LiveScores, queue: str) -> Iterator[_Task]:
             for student, question, name, part in live.parts()
             if part.pending and _queue_of(question.question.id, name, part) == queue
         ]
-        tasks = [_Task(live.identity(found[0]), partial(answer_screen, live, *found)) for found in cases]
-        tasks = [task for task in tasks if task.id in live.review.asked]
-        # An id is a hash, so its order tells a marker nothing about whose answer comes next.
-        yield from tasks if queue == "answers" else sorted(tasks, key=lambda task: task.id)
+        # An identity is a hash, so its order tells a marker nothing about whose answer comes next.
+        if queue != "answers":
+            cases.sort(key=lambda found: live.identity(found[0]) if is_anonymous(found[2]) else "")
+        for case, question, part in cases:
+            if (identity := live.identity(case)) in live.review.asked:
+                yield _Task(identity, partial(answer_screen, live, case, question, part))
 
 
 def _case_tasks(live: LiveScores, queue: str) -> Iterator[_Task]:

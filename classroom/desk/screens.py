@@ -87,7 +87,7 @@ def picture_of(box: ScannedBox) -> Json:
 
 
 def answer_screen(live: LiveScores, case: Case, question: QuestionResult, part: PartResult) -> Json:
-    """Return the screen for one part: marking it by a rubric, or settling how it reads. It has no name."""
+    """Return the screen for one part: marking it by a rubric, or settling how it reads."""
     assert question.item is not None
     identity, item = live.identity(case), question.item
     rows = live.review.rows_on(identity)
@@ -98,6 +98,7 @@ def answer_screen(live: LiveScores, case: Case, question: QuestionResult, part: 
         "title": f"{part_title(item, case.part)} · {item.title}",
         "why": "" if part.pending == NEEDS_SCORE else _sentence(part.pending),
         "tasks": [{"id": identity, "seen": seen_on(live, identity)}],
+        "who": "" if is_anonymous(part) else f"{case.student.name} {case.student.id}".strip(),
         "wording": wording,
         "guide": "" if case.grader else guide,
         "cells": [label for label in part.marks.part.labels if label],
@@ -112,6 +113,11 @@ def answer_screen(live: LiveScores, case: Case, question: QuestionResult, part: 
             dict.fromkeys(row.for_student for row in live.review.all_rows_on(identity) if row.for_student)
         ),
     }
+
+
+def is_anonymous(part: PartResult) -> bool:
+    """Whether a marker can do without the name. Otherwise they may have to find the student's paper."""
+    return bool(part.boxes or (part.marks.part.by_hand and part.typed.strip()))
 
 
 def rubric_of(live: LiveScores, case: Case) -> list[Json]:

@@ -183,17 +183,21 @@ def settled_boxes(
         for name, answer in scanned.items()
     }
     # Follow-through rests on the question's other values, so it counts once none of those is in question.
-    is_in_question = any(
-        (scanned[name].error and not rulings[name].decision)
-        or any(b.state == "open" and not b.follows for b in row)
-        for name, row in boxes.items()
-        if not marks.parts[name].part.by_hand
-    ) or any(part.status == "unreadable" for part in marks.parts.values())
-    if is_in_question:
+    keyed = (name for name in boxes if not marks.parts[name].part.by_hand)
+    is_in_question = any(_is_in_question(scanned[name], boxes[name], rulings[name]) for name in keyed)
+    if is_in_question or any(part.status == "unreadable" for part in marks.parts.values()):
         return boxes
     return {
         name: [replace(b, state="accepted") if b.follows else b for b in row] for name, row in boxes.items()
     }
+
+
+def _is_in_question(answer: ScannedAnswer, boxes: Sequence[ScannedBox], ruling: Ruling) -> bool:
+    if ruling.reading:
+        return False
+    if ruling.decision:  # A score settles the part's points, but not what its boxes say.
+        boxes = answer.boxes
+    return bool(answer.error) or any(box.state == "open" and not box.follows for box in boxes)
 
 
 def _settled(box: ScannedBox, marks: Marks, ruling: Ruling, *, void: bool) -> ScannedBox:

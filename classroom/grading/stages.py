@@ -65,6 +65,12 @@ class Scored:
     scorer: Scorer
     directory: Directory
     has_roster: bool
+    unclaimed: Sequence[Response]
+
+    @property
+    def not_ignored(self) -> list[Response]:
+        """The responses that count for a student, or may yet."""
+        return [*(response for rows in self.responses.values() for response in rows), *self.unclaimed]
 
 
 def find_scores(
@@ -119,7 +125,9 @@ def find_scores(
     results = Results(issued, request.files, students, mock, (), of_key=bool(keys))
     notes += [*scored.notes, *(doubt.explained(request) for doubt in doubts), *class_notes(results)]
     results = replace(results, notes=list(dict.fromkeys(notes)))
-    return GradingRun(results, scored.review, history.with_run(students), kept is not None, responses)
+    return GradingRun(
+        results, scored.review, history.with_run(students), kept is not None, scored.not_ignored
+    )
 
 
 def read_files(
@@ -179,7 +187,9 @@ def score_responses(
         if attempt.number == result.attempt
     ]
     doubts += misfits(issued, finder, choices, review, request, counted)
-    return Scored(results, people.responses, review, doubts, notes, scorer, directory, bool(roster))
+    return Scored(
+        results, people.responses, review, doubts, notes, scorer, directory, bool(roster), people.unclaimed
+    )
 
 
 def _earlier_history(issued: IssuedExam, request: Request, kept: History | None, of_key: bool) -> History:

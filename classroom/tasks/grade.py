@@ -16,7 +16,7 @@ from ..grading.regrade.renamed_exam import check_lock_renamed, save_history
 from ..grading.request import Files, Request, as_list, as_paths
 from ..grading.results import Results
 from ..grading.stages import find_scores
-from ..scans.store import is_store, scans_folder
+from ..scans.store import Scans, is_store, scans_folder
 from .grade_outputs import OUTPUTS
 
 _MOCK_GRADES = "mock-grades"
@@ -91,7 +91,8 @@ def grade(
             if saves_review and not review.save():
                 notes.append("Decisions were made at the desk during this run. Run it again to include them.")
             for scans in filter(is_store, results.files):
-                write_readings(scans, run.responses, results.students)
+                if Scans.open(scans).mock == results.mock:  # A rehearsal lacks the real confirmations.
+                    write_readings(scans, run.responses, results.students)
             if results.is_real:
                 save_history(issued, run.history)
     if is_store(scans := scans_folder(settings.path)) and not any(map(is_store, results.files)):

@@ -17,9 +17,9 @@ def update_readings(exam: Exam, folder: Path, progress: Progress = quietly) -> l
     try:
         issued = IssuedExam.load(exam)
         responses = read_files(issued, request, lambda _note: None)[folder]
-        students = score_responses(issued, request, responses, progress=progress).students
+        scored = score_responses(issued, request, responses, progress=progress)
     except InputError as error:  # The pages are in, whatever is wrong with grading them.
         (folder / FILE_NAME).unlink(missing_ok=True)
         return [f"{FILE_NAME} was not written, since the pages cannot be graded yet: {error}"]
-    write_readings(folder, responses, students)
+    write_readings(folder, scored.not_ignored, scored.students)
     return []

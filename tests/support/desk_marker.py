@@ -36,7 +36,8 @@ _STOPWATCH = """
   addEventListener("keydown", (event) => setTimeout(function wait() {
     if (document.querySelector("main[aria-busy]")) return setTimeout(wait, 1);
     const kind = document.querySelector("main").dataset.kind;
-    requestAnimationFrame(() => setTimeout(() => waits.push([event.key, kind, performance.now() - event.timeStamp])));
+    const record = () => waits.push([event.key, kind, performance.now() - event.timeStamp]);
+    requestAnimationFrame(() => setTimeout(record));
   }), true);
 """
 
@@ -48,7 +49,7 @@ def ready(page):
 
 class Marker:
     def __init__(self, page, link, exam, twin, strays=None):
-        """`strays` maps a stray scan's id to the paper and page that it shows, if it is no copy of another."""
+        """`strays` maps a stray scan's id to the paper and page that it shows, unless it is doubled."""
         self.page, self.strays = page, strays or {}
         self.keystrokes = self.screens = self.boxes = self.corrections = 0
         self._issued, self._scans = IssuedExam.load(load_exam(exam)), Scans.open(scans_folder(exam))

@@ -12,7 +12,7 @@ function work(screen) {
   return el(
     "section",
     { class: "card work", tabindex: 0, "aria-label": "The answer" },
-    el("h2", {}, "The student's answer"),
+    el("h2", {}, screen.who ? `The answer of ${screen.who}` : "The student's answer"),
     pictures.length > 0 && el("div", { class: `pictures of-${screen.kind}` }, pictures),
     screen.typed ? el("pre", { class: "typed" }, screen.typed) : !pictures.length && nothing,
     screen.wording && [el("h2", {}, "The question"), rendered("div", { class: "wording" }, screen.wording)],

@@ -167,6 +167,7 @@ function holdSoon(delay) {
   clearTimeout(holdTimer);
   holdTimer = setTimeout(async () => {
     holdSoon(HOLD_MS);
+    await next;
     await call("hold", { holding: [...idsOf(current), ...nextIds] }).catch(() => {});
   }, delay);
 }

@@ -169,7 +169,7 @@ def _is_emptier(part: PartResult, count: int) -> bool:
 def _filled(part: PartResult) -> int:
     """Count the filled cells. A text that a person reads or scores counts as one cell."""
     if part.marks.status in ("unreadable", "manual") or part.decision:
-        return int(bool(part.typed.strip()))
+        return int(bool(part.typed.strip() or part.boxes))
     return sum(cell is not None for cell in part.marks.cells)
 
 
