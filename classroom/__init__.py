@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .tasks.grade import score as score
     from .tasks.open_desk import open_desk as open_desk
     from .tasks.post import post as post
+    from .tasks.preview import preview as preview
     from .tasks.pull import pull as pull
     from .tasks.push import push as push
     from .tasks.scan import scan as scan
@@ -20,9 +21,10 @@ if TYPE_CHECKING:
     from .tasks.start import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
-_MODULES = ("build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate", "open_desk")
+_MODULES = ("preview", "build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
 _IN_START = ("init", "new_template", "copy")
-_MODULE_OF = {name: name for name in _MODULES} | {"score": "grade"} | dict.fromkeys(_IN_START, "start")
+_MODULE_OF = {name: name for name in (*_MODULES, "open_desk")}
+_MODULE_OF |= {"score": "grade"} | dict.fromkeys(_IN_START, "start")
 
 
 def __getattr__(name: str) -> Any:

@@ -15,8 +15,8 @@ from ...graders import Grader, Unreadable
 from ...templates.framework.parts import Part
 from ...templates.marking.marks import Marks
 from ...templates.marking.variant import Variant
-from ..responses.columns.headers import part_named
 from ..responses.long_and_wide import LEFT_BLANK
+from ..responses.part_names import part_named
 from ..responses.records import Response
 from ..responses.scanned_parts import ScannedPaper, ScannedPart
 from ..scans.records import Reading
@@ -66,8 +66,7 @@ def with_readings(
 
 
 def _is_typed(name: str, variant: Variant, typed: Sequence[Response]) -> bool:
-    parts = list(variant.parts)
-    return any(not r.blank and (not r.part or part_named(r.part, parts) == name) for r in typed)
+    return any(not r.blank and (not r.part or part_named(r.part, variant.parts) == name) for r in typed)
 
 
 def _read_part(

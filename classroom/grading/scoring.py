@@ -130,7 +130,7 @@ class Scorer:
                 _case_text(typed.get(part, Answer()), scanned.get(part)),
                 question.points * variant.shares[part],
                 variant.graders.get(part),
-                variant.parts[part].rubric,
+                variant.parts,
             )
             for part in variant.parts
         }

@@ -178,11 +178,11 @@ class ResponseTable:
         return row.cell(self._at[column][0]) if column in self._at else ""
 
     def _long_row(self, row: Row, common: Response) -> list[Response]:
-        question = tidy(self._cell(row, Column("question")))
+        question = self._headers.question_in_cell(tidy(self._cell(row, Column("question"))))
         return [
             replace(
                 common,
-                question=self._headers.question_in_cell(question),
+                question=question,
                 part=tidy(self._cell(row, Column("part"))),
                 text=self._cell(row, Column("answer")),
                 score=tidy(self._cell(row, Column("score"))),
@@ -234,7 +234,7 @@ def _from_entry_sheet(common: Response, texts: dict[Column, str]) -> Iterator[Re
     score = ""
     for column, text in texts.items():
         if column.role == "score":
-            score = _with_maximum("0" if text in LEFT_BLANK else text, column)
+            score = _with_maximum("0" if text in LEFT_BLANK else text, column) or score
         elif text:
             boxes[column.box or 0] = "" if text in LEFT_BLANK else text
     doubt = _ILLEGIBLE_DOUBT if any(ILLEGIBLE in text for text in texts.values()) else ""

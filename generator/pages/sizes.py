@@ -35,10 +35,10 @@ _TEXT_AREAS = {"letter": (17.5, 23.9), "a4": (17.0, 25.7)}
 _CENTIMETRES_PER_POINT = 2.54 / 72
 _TALLEST_IMAGE, _TALLEST_FIGURE = 11, 20
 # The sizes below are in ems.
-TITLE, HEADING, CONTINUED = 11.5, 4.2, 2.4
-_GAP, _INDENT, _LINE, _TABLE_ROW, _CELL_PADDING = 0.6, 2, 1.27, 1.45, 1.6
+TITLE, HEADING, BETWEEN_QUESTIONS, CONTINUED = 11, 2.6, 1.4, 2.4
+_GAP, _INDENT, _LINE, _TABLE_ROW, _CELL_PADDING = 0.55, 2, 1.26, 1.4, 1.6
 _BOX_WIDTH, _BOX_HEIGHT, _BETWEEN_BOXES, _LABEL, _WIDE_BOX_HEIGHT, _OPTION_ROW = 6.8, 3.1, 1.1, 1.3, 4, 0.6
-_LETTER, _SYMBOL, _AROUND_OPERATOR, _QUAD, _CIRCLE = 0.46, 0.6, 0.6, 2, 1.7
+_LETTER, _SYMBOL, _AROUND_OPERATOR, _QUAD, _CIRCLE = 0.45, 0.55, 0.6, 2, 1.7
 
 _TAG = re.compile("<[^>]*>")
 _OPERATOR = re.compile("<mo[^>]*>[^(),.]")
@@ -117,7 +117,7 @@ class PageSize:
             case Rule():
                 return _LINE
             case Asked():
-                return self._total([*block.headed, block.answer], line - _INDENT)
+                return _GAP + self._total([*block.headed, block.answer], line - _INDENT)
             case Boxes() | Options():
                 prompt = _text_height(block.prompt, line) + _GAP if block.prompt else 0
                 return prompt + self._answer_height(block, line)

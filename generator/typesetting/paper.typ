@@ -76,6 +76,8 @@
 #let kept(body) = block(sticky: true, width: 100%, body)
 #let whole(body) = block(sticky: true, breakable: false, width: 100%, body)
 #let new-page = pagebreak(weak: true)
+// Typst drops a block's own spacing next to room that stretches.
+#let between-questions = { v(1.4em); v(0fr) }
 
 // A part's wording, with its label in the margin.
 #let worded(label, body) = block(sticky: true, above: 1.1em, width: 100%, inset: (bottom: 0.3em), if label == "" { body } else {
@@ -83,7 +85,7 @@
 })
 // A part's boxes stand at the right, which leaves the left of their lines for working.
 #let answered(label, side, body) = block(
-  breakable: false, width: 100%, inset: (left: if label == "" { 0em } else { 2em }, y: 0.4em), spacing: 0.55em, align(side, body),
+  breakable: false, width: 100%, inset: (left: if label == "" { 0em } else { 2em }, top: 0.4em, bottom: 0.7em), spacing: 0.55em, align(side, body),
 )
 
 #let subheading(level, body) = block(sticky: true, above: 1.3em, text(if level == 1 { 1.1em } else { 1em }, weight: "bold", body))
@@ -112,7 +114,7 @@
 
 #let data(alignments, header, cells) = {
   let body = table(
-    columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.4em } else { 0.8em }, y: 0.36em),
+    columns: alignments.len(), align: alignments, stroke: none, inset: (x: if alignments.len() > 8 { 0.6em } else { 0.8em }, y: 0.36em),
     table.hline(stroke: 0.8pt),
     ..if header != () { (table.header(..header.map(cell => text(weight: "bold", cell))), table.hline(stroke: 0.4pt)) },
     ..cells,

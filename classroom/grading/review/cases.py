@@ -1,8 +1,8 @@
 """What a person may decide on, and what one row of a review file decides."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ....generator.exam.students import Student
@@ -10,8 +10,8 @@ from ....generator.issuing.lock import Lock
 from ....generator.variants.codes import tidy_code
 from ....graders import Grader
 from ....templates.framework.errors import InputError
-from ....templates.framework.parts import RubricItem
-from ...responses.columns.headers import part_named
+from ....templates.framework.parts import Part, RubricItem
+from ...responses.part_names import part_named
 from ...tables.rows import header_key, tidy
 from ..answers import meaning
 from ..results import Decision, MarkedItem
@@ -65,10 +65,15 @@ class Case:
     out_of: Fraction | None = None
     """The part's points; None for a case that takes a reading but no score."""
     grader: Grader | None = None
-    rubric: Sequence[RubricItem] = ()
-    """The part's rubric in the exam file."""
+    parts: Mapping[str, Part] = field(default_factory=dict[str, Part], compare=False)
+    """All of the question's parts, which give this one its letter."""
     check_reading: Callable[[str], str] | None = None
     """For a scanned box: returns why a text cannot stand in it, or ""."""
+
+    @property
+    def rubric(self) -> Sequence[RubricItem]:
+        """The part's rubric in the exam file."""
+        return self.parts[self.part].rubric if self.part in self.parts else ()
 
     def identity(self, *, mock: bool) -> str:
         return identity_of(self.student.id, self.question, self.part, self.code, self.typed, mock=mock)
@@ -100,8 +105,7 @@ def fitting_cases(entry: Entry, cases: Sequence[Case], lock: Lock) -> list[Case]
         exact = [case for case in cases if case.question == entry.question]
         cases = exact or [case for case in cases if header_key(case.question) == header_key(entry.question)]
     if entry.part:
-        part = part_named(entry.part, list(dict.fromkeys(case.part for case in cases)))
-        cases = [case for case in cases if case.part == part]
+        cases = [case for case in cases if case.part == part_named(entry.part, case.parts)]
     return [case for case in cases if not entry.typed or tidy(entry.typed) == tidy(case.typed)]
 
 
