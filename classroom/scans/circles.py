@@ -69,6 +69,9 @@ def _state(patch: Grey, outward: NDArray[np.float64]) -> _State:
         arms += bool(reach.min() < 0.6 * MM and reach.max() > 0.85 * MM)
     if share > 0.7:
         return "struck out" if arms else "filled"
-    diameter = -2 * (outward.min() + 0.45 * MM)
-    travel = sum(blot.length for blot in blots(ink & inside)) / diameter
-    return "struck out" if arms > 4 else "unsure" if travel > 2.9 or share > 0.55 else "ticked"
+    # A cross has four ends, and the pen travels from corner to corner twice. More than that is a correction.
+    strokes = blots(ink & inside)
+    longest = np.hypot(*(np.argwhere(inside) - (len(patch) - 1) / 2).T).max() * 2
+    if arms > 4:
+        return "struck out"
+    return "unsure" if share > 0.55 or sum(blot.length for blot in strokes) > 2.15 * longest else "ticked"

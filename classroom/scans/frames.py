@@ -10,7 +10,8 @@ from .pictures import MM, Grey, Mask
 MARGIN = round(3.5 * MM)
 """The pixels that a crop has around its box. Boxes are printed at least 4 mm apart."""
 
-_FAINTEST = 40  # Anything lighter is dirt, or shows through from the back.
+_FAINTEST = 40  # A lighter speck is dirt, or shows through from the back.
+_FAINTEST_STROKE = 18
 _REACH = round(2 * MM)  # How far a frame may be from its place.
 _CORNER = round(0.9 * MM)
 _SPECK = 4  # pixels
@@ -36,8 +37,19 @@ def writing_in(crop: Grey) -> Writing | None:
     rounded = np.add.outer(np.arange(_CORNER), np.arange(_CORNER)) < _CORNER - 1
     for corner in (inside, inside[::-1], inside[:, ::-1], inside[::-1, ::-1]):
         corner[:_CORNER, :_CORNER][rounded] = 0
-    level = max(_FAINTEST, 0.36 * int(inside.max()))
-    found = [blot for blot in blots(inside > level) if blot.area >= _SPECK and not _is_frame(blot, inside)]
+    darkest = int(inside.max())
+    level = max(_FAINTEST, 0.36 * darkest)
+    # A pen's pressure varies, so a stroke is followed well below the level at which a speck counts.
+    found = [
+        blot
+        for blot in blots(inside > max(_FAINTEST_STROKE, 0.24 * darkest))
+        if blot.area >= _SPECK
+        and not _is_frame(blot, inside)
+        and (
+            inside[blot.top : blot.bottom, blot.left : blot.right].max() > level
+            or (min(blot.mask.shape) > 2 and blot.area > 6 * _SPECK)
+        )
+    ]
     written = np.zeros(inside.shape, np.bool_)
     for blot in found:
         written[blot.top : blot.bottom, blot.left : blot.right] |= blot.mask

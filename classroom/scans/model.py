@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...templates.framework.errors import InputError
 
@@ -45,11 +46,15 @@ def fetched_model() -> Model:
 
 
 def _fetched(name: str) -> Path:
-    from huggingface_hub import hf_hub_download  # pyright: ignore[reportUnknownVariableType]
+    import huggingface_hub
 
+    hub: Any = huggingface_hub
+    if isinstance(cached := hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
+        return Path(cached)
     try:
-        # A file that is cached for this exact revision is returned without any request.
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
+        # Without a network this fails at once, where a download would keep trying for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name, revision=REVISION), token=False, timeout=10)
+        return Path(hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
     except Exception as error:  # the client raises its own errors, its HTTP library's and the system's
         raise NoModel(f"{REPOSITORY} could not be fetched from the model hub") from error
 

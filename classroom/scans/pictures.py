@@ -17,7 +17,7 @@ Grey = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 T = TypeVar("T", np.uint8, np.bool_)
 
-_PAPER_LEVEL = 0.9  # What is at least this bright, compared with the paper around it, becomes white.
+_PAPER_LEVEL = 0.93  # What is at least this bright, compared with the paper around it, becomes white.
 _WHITEN = [min(255, round(level / _PAPER_LEVEL)) for level in range(256)]
 
 
