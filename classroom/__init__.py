@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 # Loaded on first use, so that each command pays only for its own imports.
 _MODULES = ("preview", "build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
 _IN_START = ("init", "new_template", "copy")
-_MODULE_OF = {name: name for name in (*_MODULES, "open_desk")}
-_MODULE_OF |= {"score": "grade"} | dict.fromkeys(_IN_START, "start")
+_ELSEWHERE = {"score": "grade"} | dict.fromkeys(_IN_START, "start")
+_MODULE_OF = {name: name for name in (*_MODULES, "open_desk")} | _ELSEWHERE
 
 
 def __getattr__(name: str) -> Any:

@@ -36,7 +36,7 @@ class Desk:
 
     def __init__(self, request: Request, progress: Progress = quietly) -> None:
         self._live = LiveScores(request, progress)
-        self._live.write_readings()
+        self._live.readings_writer()()
         self._lock = threading.Lock()
         self._undo: dict[str, list[Callable[[Turn], None]]] = defaultdict(list)
 
@@ -81,7 +81,8 @@ class Desk:
         with self._current() as live:
             with turn_at(live.review.path) as turn:
                 turn.claim(marker, holding)
-            live.write_readings()
+            write_readings = live.readings_writer()
+        write_readings()
 
     def save(self, marker: str, entries: Sequence[Entered]) -> Saved:
         """Enter decisions in the review file. They are on disk when this returns."""
@@ -145,7 +146,7 @@ class Desk:
         with self._current() as live:
             if live.is_stale or not live.is_checked:
                 live.regrade()
-            live.write_readings()
+            live.readings_writer()()
 
     def _enter(self, marker: str, turn: Turn, pairs: Sequence[tuple[Case, Entered]]) -> Saved:
         live, saved = self._live, Saved()

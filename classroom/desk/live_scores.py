@@ -5,10 +5,10 @@ that gets its student, makes the results *stale*. They are then worked out in fu
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from ...generator.exam.papers import Item, Progress, quietly
@@ -27,7 +27,7 @@ from ..grading.results import PartResult, QuestionResult, StudentResult
 from ..grading.review.cases import WHO, Case, is_box, page_number
 from ..grading.review.decisions import Review
 from ..grading.review.editing import Edit, ReviewEditor
-from ..grading.review.file import Entry, review_files
+from ..grading.review.file import Entry, review_files, review_lines
 from ..grading.review.rubrics import item_number
 from ..grading.review.sharing import Turn, turn_at
 from ..grading.stages import read_files, score_responses
@@ -64,7 +64,7 @@ class LiveScores:
         self._stamps: list[object] = [None, None, None]
         self.scans: Scans | None = None
         self._strays: tuple[int, list[Page]] = -1, []
-        self.readings_are_written = False
+        self._readings_are_written = False
         self.regrade(progress)
 
     def regrade(self, progress: Progress = quietly) -> None:
@@ -95,7 +95,7 @@ class LiveScores:
         self.answered: set[str] = set()
         """The identities of the open cases that were decided since, but whose effect is not worked out."""
         self._touched: dict[str, set[str]] = defaultdict(set)
-        self._is_stale, self.is_checked, self.readings_are_written = False, True, False
+        self._is_stale, self.is_checked, self._readings_are_written = False, True, False
         self.editor = ReviewEditor(self.review.path, *self.review.as_read)
         with turn_at(self.review.path):  # `save` takes turns only once the desks' file exists.
             pass
@@ -104,6 +104,7 @@ class LiveScores:
         with turn_at(self.review.path) as turn:
             self.catch_up(turn)
         self.mark_again()
+        review_lines(self.editor.entries)  # Each row keeps its line, so the first decision is saved quickly.
 
     def _read_responses(self) -> None:
         self.notes: list[str] = []
@@ -171,7 +172,7 @@ class LiveScores:
             self._touch(before.get(key) or after[key])
 
     def _touch(self, entry: Entry) -> None:
-        self.is_checked = self.readings_are_written = False
+        self.is_checked = self._readings_are_written = False
         case = self.review.cases.get(entry.identity)
         if item_number(entry):
             names = [name for name in self.issued.questions if header_key(name) == header_key(entry.question)]
@@ -222,10 +223,12 @@ class LiveScores:
             self._strays = revision, [page for page in self.scans.pages() if page.stray not in ("", "blank")]
         return self._strays[1]
 
-    def write_readings(self) -> None:
-        if self.scans and not self.readings_are_written:
-            write_readings(self.scans.folder, self.scored.not_ignored, list(self.students.values()))
-            self.readings_are_written = True
+    def readings_writer(self) -> Callable[[], None]:
+        """Return the call that brings readings.csv up to date. It is slow, and needs no lock on the desk."""
+        if not self.scans or self._readings_are_written:
+            return lambda: None
+        self._readings_are_written = True
+        return partial(write_readings, self.scans.folder, self.scored.not_ignored, [*self.students.values()])
 
 
 def _counts(entry: Entry) -> bool:

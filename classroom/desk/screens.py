@@ -6,6 +6,7 @@ A screen has a `kind` and `tasks`. A task has an `id`, and `seen`, which goes ba
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from ...generator.document import question_blocks
@@ -31,6 +32,7 @@ Shown = tuple[Item, ScannedBox]
 _WIDEST_SMALL_BOX, _TALLEST_SMALL_BOX = 135, 45  # points
 _UNREMARKABLE = ("no model", "formula", "prose")
 _INSTRUCTION = re.compile(r"\. (?:Under reading|Scan it;|Settle it here).*", re.DOTALL)
+_question_blocks = lru_cache(maxsize=64)(question_blocks)  # A question's parts are looked up together.
 _WORDS = {
     BLANK: "The page has no answers on it",
     LOST: "The page is lost: I will give its scores",
@@ -139,7 +141,7 @@ def _wording(item: Item, name: str) -> tuple[str, str]:
     """Return HTML of what the student was asked, up to this part, and of a hand-marked part's guide."""
     html: list[str] = []
     try:
-        for lead, asked in by_part(question_blocks(item.variant, item.question.wording)):
+        for lead, asked in by_part(_question_blocks(item.variant, item.question.wording)):
             html.append(to_html(lead))
             if asked.answer.part.name == name:
                 html.append(to_html(asked.headed))

@@ -15,9 +15,12 @@ _HEADER = ("student", "question", "part", "cell", "reading", "state")
 
 def write_readings(folder: Path, responses: Iterable[Response], students: Sequence[StudentResult]) -> None:
     """Write the table. The boxes of a paper that is not yet a student's are open, under the paper's label."""
+    from filelock import FileLock
+
     path, data = folder / FILE_NAME, csv_bytes([_HEADER, *_rows(folder, responses, students)])
-    if not path.exists() or path.read_bytes() != data:
-        replace_file(path, data)
+    with FileLock(folder / ".readings.busy"):  # `scan`, `grade` and several desks may all write the table.
+        if not path.exists() or path.read_bytes() != data:
+            replace_file(path, data)
 
 
 def _rows(

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from bellmark.classroom.desk.strays import Placing
 from bellmark.classroom.grading.scanned_boxes import raw_text
 from bellmark.classroom.scans.records import Reading, ReadPage
 from bellmark.graders import format_number
@@ -226,3 +227,18 @@ def test_renaming_the_exam_does_not_leave_its_layouts_or_scans_behind(course):
     for suffix in (".layouts", ".scans"):
         (course.folder / f"exam{suffix}").rename(course.exam.with_suffix(suffix))
     assert course.desk().student("001")["total"] == "6"
+
+
+def test_a_loose_page_of_a_version_is_offered_to_the_copies_that_lack_it(tmp_path):
+    pytest.importorskip("onnxruntime", reason="placing a page needs the scan extra")
+    course = ScannedClass(tmp_path, NUMBERS, students=0, variants=1)
+    course.scan("V1", copy=1)
+    (first,) = course.scan("V1", without=["q2"], copy=2)
+    course.scan("V1", only="q2", stray="loose")
+    desk = course.desk()
+    screen = desk.take("ann", "pages")["screen"]
+    assert [(place["copy"], place["beside"]) for place in screen["places"]] == [(2, first.id), (-1, None)]
+    desk.place("ann", Placing(**screen["tasks"][0], paper=first.paper, page=2, copy=2))
+    assert [decide(desk, "pages", reading=name)["takes"] for name in ("ada", "bob")] == ["student"] * 2
+    decide(desk, "boxes")  # A page that a person has placed is not trusted.
+    assert {s["id"]: s["total"] for s in desk.students()} == {"ada": "6", "bob": "6"}
