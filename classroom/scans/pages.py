@@ -73,7 +73,7 @@ class PageReader:
 
     def _why_foreign(self, paper: str) -> str:
         if any(code == paper for code, _ in self.layouts):
-            return "the exam's .layouts file lacks this printing; restore that file from where it was built"
+            return "it belongs to another exam, or to a printing that this exam's .layouts file lacks"
         return "it belongs to another exam"
 
 
