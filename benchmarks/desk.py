@@ -40,10 +40,30 @@ def settle(exam: Path, twin: Path, strays: dict[str, list[object]]) -> None:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.set_default_timeout(300_000)
             marker = Marker(page, link, exam, twin, strays)
+            tools = page.context.new_cdp_session(page)
+            tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+            opening = cpu_seconds(server.pid)
             marker.settle()
             report(marker)
+            # On a busy machine these say more than the waits. They include loading the next screen.
+            metrics = {row["name"]: row["value"] for row in tools.send("Performance.getMetrics")["metrics"]}
+            serving, drawing = cpu_seconds(server.pid) - opening, metrics["TaskDuration"]
+            print(
+                f"CPU time: {opening:.1f} s to open; for a screen with all its keys, "
+                f"{1000 * serving / marker.screens:.0f} ms in the server and "
+                f"{1000 * drawing / marker.screens:.0f} ms in the page."
+            )
         finally:
             server.send_signal(signal.SIGINT)
+
+
+def cpu_seconds(process: int) -> float:
+    """Return a running process's CPU time so far, or NaN on a system without /proc."""
+    status = Path(f"/proc/{process}/stat")
+    if not status.exists():
+        return float("nan")
+    user, system = status.read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def report(marker: Marker) -> None:

@@ -13,6 +13,7 @@ import { rollView, studentView } from "./students.js";
 
 const VIEWS = { boxes: boxesView, answer: answerView, mark: markView, case: caseView, stray: strayView };
 const LOOK_MS = 300; // A key that comes sooner after a screen appears was meant for the screen before.
+const DRAW_MS = 80; // Loading the next screen at once would slow the drawing of this one.
 const HOLD_MS = 20_000;
 const IDLE_MS = 2_000;
 const MOST_UNDOS = 100;
@@ -30,6 +31,7 @@ let holdTimer;
 const done = [];
 const skipped = new Set();
 
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const idsOf = (view) => view?.screen?.tasks.map((task) => task.id) ?? [];
 
 function say(text, stays = false) {
@@ -104,7 +106,8 @@ function showWork(view, following) {
   show(view);
   nextIds = idsOf(following);
   // Where a stray page may go depends on where the one before it went.
-  const loading = following ?? (view.queue && view.screen.kind !== "stray" ? take(view.queue, idsOf(view)) : null);
+  const preloads = !following && view.queue && view.screen.kind !== "stray";
+  const loading = preloads ? pause(DRAW_MS).then(() => take(view.queue, idsOf(view))) : (following ?? null);
   const promise = (next = Promise.resolve(loading).catch(() => null));
   promise.then((loaded) => next === promise && (nextIds = idsOf(loaded)));
 }

@@ -27,6 +27,14 @@ EXAM = "".join(
     f'[[questions]]\nid = "{name}"\ntemplate = "{template}"\n'
     for name, template in {"q1": "move-stay", "q2": "concepts"}.items()
 )
+FORMULA = """
+[[questions]]
+id = "sum"
+template = "fixed"
+text = "Sum the series."
+answer = "1/(1-gamma)"
+symbols = ["gamma"]
+"""
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
@@ -37,7 +45,7 @@ def scanned(tmp_path_factory):
         require_scan_extra()
     except InputError:
         missing("the scan extra")
-    course = Class(tmp_path_factory.mktemp("stack"), EXAM + ESSAY, students=2, to="pdf")
+    course = Class(tmp_path_factory.mktemp("stack"), EXAM + FORMULA + ESSAY, students=2, to="pdf")
     for name in ("typed.csv", "stack.pdf"):
         classroom.simulate(course.exam, course.folder / name)
     classroom.scan(course.exam, course.folder / "stack.pdf")
@@ -91,7 +99,7 @@ def test_a_mock_stack_ends_with_the_scores_of_its_typed_twin(exam, page):
         assert f"bellmark grade {exam} {scans.folder}" in page.inner_text("main")
         assert not accessibility_faults(page)
         press(page, "/", "0", "0", "2", "Enter")
-        assert page.locator(".read img").count() == 6
+        assert page.locator(".read img").count() == 7
         assert not accessibility_faults(page)
     assert marker.corrections > 0
     assert None not in typed
@@ -133,7 +141,7 @@ def test_no_key_confirms_crops_that_were_not_shown_and_undo_brings_a_screen_back
         assert after_one == ["5"] * 7 + ["7"]
 
         page.keyboard.up("Enter")
-        press(page, "z")
+        press(page, "F4")
         assert (confirmed(exam), page.locator(".crop-card input").nth(1).input_value()) == ([], "7")
         page.keyboard.press("Enter")
         page.wait_for_selector("#status:has-text('Saved')")
