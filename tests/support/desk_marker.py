@@ -33,12 +33,12 @@ _SHOWN = """() => {
 # From each key to the frame that shows its effect. For a key that saves, that is the next screen, saved.
 _STOPWATCH = """
   window.waits = [];
-  addEventListener("keydown", (event) => setTimeout(function wait() {
+  addEventListener("keydown", (event) => window.answered = new Promise((done) => setTimeout(function wait() {
     if (document.querySelector("main[aria-busy]")) return setTimeout(wait, 1);
     const kind = document.querySelector("main").dataset.kind;
-    const record = () => waits.push([event.key, kind, performance.now() - event.timeStamp]);
+    const record = () => done(waits.push([event.key, kind, performance.now() - event.timeStamp]));
     requestAnimationFrame(() => setTimeout(record));
-  }), true);
+  })), true);
 """
 
 
@@ -77,6 +77,7 @@ class Marker:
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key) if len(key) > 1 or key.isascii() else self.page.keyboard.type(key)
+            self.page.evaluate("answered")  # In a burst, a key would be timed as waiting for the next ones.
         self.keystrokes += len(keys)
 
     def _on_overview(self, _shown):
