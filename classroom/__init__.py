@@ -8,10 +8,12 @@ if TYPE_CHECKING:
     from .tasks.check import check as check
     from .tasks.grade import grade as grade
     from .tasks.grade import score as score
+    from .tasks.open_desk import open_desk as open_desk
     from .tasks.post import post as post
     from .tasks.preview import preview as preview
     from .tasks.pull import pull as pull
     from .tasks.push import push as push
+    from .tasks.scan import scan as scan
     from .tasks.sheet import sheet as sheet
     from .tasks.simulate import simulate as simulate
     from .tasks.start import copy as copy
@@ -19,9 +21,10 @@ if TYPE_CHECKING:
     from .tasks.start import new_template as new_template
 
 # Loaded on first use, so that each command pays only for its own imports.
-_MODULES = ("preview", "build", "push", "pull", "post", "check", "grade", "sheet", "simulate")
+_MODULES = ("preview", "build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
 _IN_START = ("init", "new_template", "copy")
-_MODULE_OF = {name: name for name in _MODULES} | {"score": "grade"} | dict.fromkeys(_IN_START, "start")
+_ELSEWHERE = {"score": "grade"} | dict.fromkeys(_IN_START, "start")
+_MODULE_OF = {name: name for name in (*_MODULES, "open_desk")} | _ELSEWHERE
 
 
 def __getattr__(name: str) -> Any:

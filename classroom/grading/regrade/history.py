@@ -151,7 +151,7 @@ def _has_fewer(now: QuestionResult, before: Mapping[str, int], *, same_attempt: 
         return not any(part.typed or part.decision for part in now.parts.values())
     for name, count in before.items():
         part = now.parts.get(name)
-        if part is None or part.decision:
+        if part is None or part.decision or part.is_scanned:
             continue
         # In a new attempt, a student may leave out what they answered before.
         if not part.answered or (same_attempt and _is_emptier(part, count)):
@@ -169,7 +169,7 @@ def _is_emptier(part: PartResult, count: int) -> bool:
 def _filled(part: PartResult) -> int:
     """Count the filled cells. A text that a person reads or scores counts as one cell."""
     if part.marks.status in ("unreadable", "manual") or part.decision:
-        return int(bool(part.typed.strip()))
+        return int(bool(part.typed.strip() or part.boxes))
     return sum(cell is not None for cell in part.marks.cells)
 
 
