@@ -26,6 +26,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..templates.framework.errors import InputError
 
 LOOPBACK = "127.0.0.1"
+_SECONDS_PER_TURN = 0.0002
 _HEADERS = [("Cache-Control", "no-cache"), ("X-Content-Type-Options", "nosniff")]
 # Papers have style attributes, and carry their images and math font inside them.
 _CONTENT_POLICY = (
@@ -93,8 +94,13 @@ def serve_privately(
     announce: Callable[[str], object] = print,
 ) -> None:
     """Serve until interrupted. `announce` gets the secret link. Another `host` lets other machines in."""
-    private = Private(app, host)
-    run(private, host, port, path=f"{private.secret}/", browser=browser, announce=announce)
+    private, usual = Private(app, host), sys.getswitchinterval()
+    # While a thread does slow work, a request waits a turn for Python's lock after each of its system calls.
+    sys.setswitchinterval(_SECONDS_PER_TURN)
+    try:
+        run(private, host, port, path=f"{private.secret}/", browser=browser, announce=announce)
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def run(

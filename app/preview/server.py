@@ -3,7 +3,6 @@
 import asyncio
 import json
 import secrets
-import sys
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable
@@ -27,7 +26,6 @@ from .view import message_of
 
 _SECONDS_TO_HOLD, _SECONDS_BETWEEN_LOOKS = 0.5, 0.01
 """A request for news is held only briefly, since Ctrl+C waits for it."""
-_SECONDS_PER_TURN = 0.0002
 
 
 def create_app(exam: str | Path, seed: str | int | None = None) -> Starlette:
@@ -100,10 +98,4 @@ def serve(
     announce: Callable[[str], object] = print,
 ) -> None:
     """Serve a draft until interrupted. `announce` gets the secret link once the server listens."""
-    app, usual = create_app(exam, seed), sys.getswitchinterval()
-    # While another thread vets, each look at a file costs a wait for Python's lock, which is usually 5 ms.
-    sys.setswitchinterval(_SECONDS_PER_TURN)
-    try:
-        serve_privately(app, port, browser=browser, announce=announce)
-    finally:
-        sys.setswitchinterval(usual)
+    serve_privately(create_app(exam, seed), port, browser=browser, announce=announce)
