@@ -161,7 +161,7 @@ def case_screen(live: LiveScores, case: Case, reason: str) -> Json:
     identity, paper = live.identity(case), live.paper_of(case)
     who = f"{case.student.id} {case.student.name}".strip()
     if number := page_number(case.part):
-        title, takes, words = f"Page {number} of {who} is missing", "", [BLANK, LOST]
+        title, takes, words = f"{who}: page {number} is missing", "", [BLANK, LOST]
     elif case.part == WHO:
         title, takes, words = f"Whose is the paper {who}?" if paper else f"Who is {who}?", "student", [IGNORE]
     else:

@@ -1,4 +1,7 @@
-"""Reading one cell's circles or squares. A fill, a tick and a cross each choose an option."""
+"""Reading one cell's circles or squares. A fill or a tick chooses an option.
+
+A cross goes to a person, since it looks like a tick that was struck out.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -12,10 +15,11 @@ from .blots import blots
 from .pictures import MM, POINT, Grey
 from .records import Doubt
 
-_State = Literal["empty", "filled", "ticked", "struck out", "unsure", "out of place"]
+_State = Literal["empty", "filled", "ticked", "crossed", "struck out", "unsure", "out of place"]
 
 _REACH = round(1.2 * MM)  # How far the group may be from its place.
 _AROUND = round(1.3 * MM)
+_MARKED = ("filled", "ticked", "crossed")
 _INK, _FAINT = 80, 35
 
 
@@ -35,13 +39,13 @@ def read_circles(crop: Grey, corner: tuple[float, float], fields: Sequence[Field
     fits = np.einsum("ijkl,kl->ij", sliding_window_view(np.mean(regions, axis=0), (side, side)), pattern)
     y, x = divmod(int(fits.argmax()), 2 * _REACH + 1)
     states = [_state(region[y : y + side, x : x + side], outward) for region in regions]
-    marked = [f.option for f, state in zip(fields, states, strict=True) if state in ("filled", "ticked")]
+    marked = [f.option for f, state in zip(fields, states, strict=True) if state in _MARKED]
     for doubt in ("out of place", "struck out", "unsure"):
         if doubt in states:
             return marked, doubt
     if len(marked) > 1 and (first.holds == "circle" or "" in marked):
         return marked, "several"
-    if "filled" in states and "ticked" in states:  # one of the two may be meant to take a choice back
+    if "crossed" in states or {"filled", "ticked"} <= {*states}:  # a mark may be meant to take a choice back
         return marked, "unsure"
     return marked, "" if marked else "blank"
 
@@ -69,9 +73,11 @@ def _state(patch: Grey, outward: NDArray[np.float64]) -> _State:
         arms += bool(reach.min() < 0.6 * MM and reach.max() > 0.85 * MM)
     if share > 0.7:
         return "struck out" if arms else "filled"
-    # A cross has four ends, and the pen travels from corner to corner twice. More than that is a correction.
-    strokes = blots(ink & inside)
     longest = np.hypot(*(np.argwhere(inside) - (len(patch) - 1) / 2).T).max() * 2
+    travel = sum(blot.length for blot in blots(ink & inside)) / longest
+    # A cross has four ends, and goes from corner to corner twice. A tick is shorter, and one end sticks out.
     if arms > 4:
         return "struck out"
-    return "unsure" if share > 0.55 or sum(blot.length for blot in strokes) > 2.15 * longest else "ticked"
+    if share > 0.55 or travel > 2.15:
+        return "unsure"
+    return "crossed" if arms > 1 or travel > 1.8 else "ticked"

@@ -131,6 +131,7 @@ def marked(holds, *marks, shift=0):
         lines = {
             "tick": [[(0.2, 0.5), (0.45, 0.8), (1.1, -0.1)]],
             "cross": [[(-reach, -reach), (1 + reach, 1 + reach)], [(-reach, 1 + reach), (1 + reach, -reach)]],
+            "struck": [[(-0.3, 0.45), (1.3, 0.5)]],
             "dot": [[(0.45, 0.5), (0.57, 0.5)]],
         }
         for line in (line for word in mark.split() for line in lines.get(word, [])):
@@ -142,7 +143,7 @@ def marked(holds, *marks, shift=0):
 
 @pytest.mark.parametrize("holds", ["circle", "square"])
 def test_circles_and_squares(holds):
-    for mark in ("fill", "tick", "cross"):
+    for mark in ("fill", "tick"):
         assert marked(holds, "", mark) == marked(holds, "", mark, shift=6) == (["B"], "")
     assert marked(holds) == ([], "blank")
     assert marked(holds, "", "", "fill") == ([""], "")
@@ -150,6 +151,8 @@ def test_circles_and_squares(holds):
     assert marked(holds, "fill", "", "fill")[1] == "several"
     assert marked(holds, "fill cross") == ([], "struck out")
     assert marked(holds, "fill cross", "fill") == (["B"], "struck out")
-    assert marked(holds, "tick cross")[1] in ("struck out", "unsure")
+    assert marked(holds, "", "cross") == (["B"], "unsure")
+    for taken_back in ("tick cross", "tick struck"):
+        assert marked(holds, taken_back)[1] in ("struck out", "unsure")
     for other in ("rubbed out", "dot", "circled", "cross"):
         assert marked(holds, other, "fill")[1], other
