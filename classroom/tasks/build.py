@@ -16,7 +16,7 @@ from ...generator.issuing.edits import record_settings
 from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.layout_file import add_layouts
 from ...generator.issuing.lock import Lock, read_lock, write_lock
-from ...generator.issuing.new_papers import Recipient, issue, new_lock
+from ...generator.issuing.new_papers import Recipient, is_up_to_date, issue, new_lock
 from ...generator.printing.print_run import check_wording, write_run
 from ...generator.printing.stamps import exam_stamp, student_stamps
 from ...templates.framework.errors import InputError
@@ -171,7 +171,8 @@ def print_run(
         return [paper for paper in papers if paper.kind in kinds]
 
     kind = "version" if audience.by_version else "student"
-    of_kind = [paper for paper in issued.lock.current_papers(audience.sitting).values() if paper.kind == kind]
+    current = issued.lock.current_papers(audience.sitting).values()
+    of_kind = [paper for paper in current if paper.kind == kind and is_up_to_date(issued, paper)]
     return PrintRun(
         issued.exam,
         issued.lock.id + re.sub("[_-]", "", audience.sitting),

@@ -76,6 +76,14 @@ def issue(
     return papers
 
 
+def is_up_to_date(issued: IssuedExam, paper: IssuedPaper) -> bool:
+    """Return whether a paper has all its questions as they are now. A build for others leaves it behind."""
+    held = _not_redrawn(issued.lock, paper).keys() & issued.questions.keys()
+    ungrouped = sum(question.group is None for question in issued.exam.questions)
+    is_whole = len(held) == ungrouped + sum(issued.exam.pick.values())
+    return is_whole and held == issued.printed_codes(paper).keys()
+
+
 def _round_number(lock: Lock, current: Sequence[IssuedPaper]) -> int:
     """Return the round number for a sitting's new papers. A redraw starts a new round."""
     latest = max((paper.round for paper in current), default=1)

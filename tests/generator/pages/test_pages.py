@@ -152,3 +152,15 @@ def test_a_shuffled_class_with_groups_and_a_late_student_has_one_page_count(tmp_
     papers = [path for path in tmp_path.glob("out/**/students/*.pdf") if "all-exams" not in path.name]
     assert len(papers) == 21
     assert len({len(pages(path)) for path in papers}) == 1
+
+
+def test_papers_from_before_a_redraw_do_not_set_the_pages(tmp_path):
+    exam, roster = tmp_path / "exam.toml", tmp_path / "roster.csv"
+    roster.write_text("id,name\ns1,Sample One\ns2,Sample Two\n")
+    exam.write_text('[[questions]]\ntemplate = "move-stay"\n')
+    build(exam, roster=roster, to="html")
+    exam.write_text(
+        '[[questions]]\ntemplate = "epsilon-greedy"\nwording = "<< value_table >> << epsilon >>"\n'
+    )
+    built = build(exam, roster=roster, only=["s2"], redraw=True, to="html")
+    assert "ε-greedy" in (built.folder / "students/s2.html").read_text("utf-8")
