@@ -108,7 +108,7 @@ def test_a_part_has_its_letter_points_words_room_and_boxes_in_that_order(printed
     variant.marking = replace(variant.marking, points=Fraction(7), points_at_issue=Fraction(7))
     pdf = printed([item_of(variant, wording=wording, space=Fraction(10))])
     (page,) = pages(pdf)
-    order = r"\(a\) \[4\.5 points\] First. Box0 Box1 Shared. \(b\) \[2.5 points\] Second.*yes .*no .*None of"
+    order = r"\(a\) \[5 points\] First. Box0 Box1 Shared. \(b\) \[2 points\] Second.*yes .*no .*None of"
     assert re.search(order, page) and "Unused" not in page
     words = subprocess.check_output([program("pdftotext"), "-bbox", pdf, "-"], encoding="utf-8")
     top = {word: int(height) for height, word in re.findall(r'yMin="(\d+).*>(.+)</word>', words)}
