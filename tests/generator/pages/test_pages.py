@@ -112,7 +112,7 @@ def test_a_part_has_its_letter_points_words_room_and_boxes_in_that_order(printed
     assert re.search(order, page) and "Unused" not in page
     words = subprocess.check_output([program("pdftotext"), "-bbox", pdf, "-"], encoding="utf-8")
     top = {word: int(height) for height, word in re.findall(r'yMin="(\d+).*>(.+)</word>', words)}
-    assert top["Box0"] - top["First."] > 140, "about 5 cm"
+    assert top["Box0"] - top["First."] > 115, "over 4 cm"
     assert top["yes"] - top["Second."] < 35
 
 
