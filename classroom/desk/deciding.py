@@ -33,7 +33,6 @@ from ..tables.rows import header_key, tidy
 from .live_scores import LiveScores
 
 _LONGEST_TEXT = 4000
-_SHOWN_CHARACTERS = 20_000
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
 
 
@@ -69,7 +68,7 @@ def row_for(live: LiveScores, case: Case, entered: Entered) -> Entry:
         case.question,
         case.part,
         case.code,
-        case.typed[:_SHOWN_CHARACTERS],
+        case.shown_text,
         "decided",
         points_text(case.out_of),
         plain(entered.reading),

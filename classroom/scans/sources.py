@@ -13,6 +13,7 @@ import pypdfium2  # pyright: ignore[reportMissingTypeStubs]
 from PIL import Image, ImageOps
 
 from ...templates.framework.errors import InputError
+from ...templates.framework.natural_order import natural_key
 from .pictures import POINT
 from .store import is_store
 
@@ -46,7 +47,7 @@ def files_in(paths: Iterable[Path], note: Callable[[str], None]) -> Iterator[Pat
             and not any(name.startswith(".") for name in file.relative_to(path).parts)
             and not is_store(file.parent)
         ]
-        inside.sort(key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file)))
+        inside.sort(key=lambda file: natural_key(str(file)))
         if others := [file.name for file in inside if file.suffix.lower() not in SUFFIXES]:
             more = f" and {len(others) - 1} more" if others[1:] else ""
             note(f"{path}: left out {others[0]}{more}, as only {_KINDS} files are read")

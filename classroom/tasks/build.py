@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ...generator.exam.papers import Paper, PrintRun, Progress, quietly
+from ...generator.exam.papers import PAPERS_THAT_SET_THE_PAGES, Paper, PrintRun, Progress, quietly
 from ...generator.exam.settings import Exam
 from ...generator.exam_file import load_exam
 from ...generator.files.output_folder import OutputFolder
@@ -24,7 +24,6 @@ from ..enrolment import class_list, enrol_class, enrol_some
 from .recipients import Audience, recipients_of
 
 MAX_VERSIONS = 20_000
-_PAPERS_THAT_SET_THE_PAGES = 16
 _LATE = "late"
 _RESERVED_FOLDERS = ("students", "instructor", "grades", "mock-grades", "site", "shown", _LATE)
 """Names that no sitting may have, since a sitting's name is also the name of its output folder."""
@@ -183,6 +182,6 @@ def print_run(
         len(audience.students),
         progress,
         note,
-        [issued.paper(record) for record in of_kind[:_PAPERS_THAT_SET_THE_PAGES]],
+        [issued.paper(record) for record in of_kind[:PAPERS_THAT_SET_THE_PAGES]],
         partial(add_layouts, issued.exam.layouts_path),
     )

@@ -1,7 +1,6 @@
 """`sheet`: the workbooks into which TAs type the answers on a paper exam."""
 
 import io
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from ...generator.files.run_lock import sole_use_of
 from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.lock import IssuedPaper
 from ...templates.framework.errors import InputError, unknown
+from ...templates.framework.natural_order import natural_key
 from ...templates.framework.parts import labels_of
 from ..grading.results import points_text
 from ..responses.columns.headers import ENTRY_SHEET_HEADER
@@ -136,17 +136,12 @@ def _in_one_order(orders: Iterable[Sequence[str]]) -> list[str]:
             earlier.setdefault(header, set()).update(order[:at])
     merged: list[str] = []
     while earlier:
-        first = min(earlier, key=lambda header: (len(earlier[header]), _naturally(header)))
+        first = min(earlier, key=lambda header: (len(earlier[header]), natural_key(header)))
         merged.append(first)
         del earlier[first]
         for headers in earlier.values():
             headers.discard(first)
     return merged
-
-
-def _naturally(header: str) -> str:
-    """Return a key that sorts s2 before s10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(9), header)
 
 
 def _workbook(issued: IssuedExam, title: str, papers: Sequence[IssuedPaper], headers: _Headers) -> bytes:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from ...templates.framework.errors import located
 from ...templates.framework.rng import Rng
 from ...templates.marking.variant import Variant
-from ..exam.papers import Item, Paper, PrintRun
+from ..exam.papers import PAPERS_THAT_SET_THE_PAGES, Item, Paper, PrintRun
 from ..exam.settings import Exam, Question
 from ..issuing.class_settings import settle, sharing_notes
 from ..issuing.edits import settings_of
@@ -25,7 +25,6 @@ from .reading import Reading
 CODE = "DRAFT"
 """Stands for every code. No issued code has a vowel, so a draft is never taken for an issued paper."""
 LABEL = "DRAFT: do not hand out; it cannot be graded"
-_PAPERS_THAT_SET_THE_PAGES = 16
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Draft:
                 {id: trial.variants[n] if trial else self.draws[id].variant for id, trial in trials.items()},
                 ("trial", n),
             )
-            for n in range(_PAPERS_THAT_SET_THE_PAGES - 1)
+            for n in range(PAPERS_THAT_SET_THE_PAGES - 1)
         ]
         return PrintRun(self.exam, "draft", [paper], earliest=[paper, *others])
 

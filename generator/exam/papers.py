@@ -11,6 +11,9 @@ from .students import Student
 
 T = TypeVar("T")
 
+PAPERS_THAT_SET_THE_PAGES = 16
+"""How many papers `PrintRun.earliest` holds, in a build and in a draft."""
+
 PaperKind = Literal["student", "version", "spare", "shown", "practice"]
 """Canvas's pool is made of the versions. The "shown" paper is projected to a whole class in Top Hat."""
 

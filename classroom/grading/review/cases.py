@@ -30,6 +30,7 @@ BLANK = "blank"
 LOST = "lost"
 """A person types these words under `reading` in such rows."""
 
+_SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
 _PAGE = re.compile(r"\(page (\d{1,3})\)")
 _BOX = re.compile(r".* \(box \d+\)")
 
@@ -74,6 +75,11 @@ class Case:
     def rubric(self) -> Sequence[RubricItem]:
         """The part's rubric in the exam file."""
         return self.parts[self.part].rubric if self.part in self.parts else ()
+
+    @property
+    def shown_text(self) -> str:
+        """As much of the typed text as a row of the review file holds."""
+        return self.typed[:_SHOWN_CHARACTERS]
 
     def identity(self, *, mock: bool) -> str:
         return identity_of(self.student.id, self.question, self.part, self.code, self.typed, mock=mock)

@@ -31,7 +31,6 @@ from .sharing import sharing_path, turn_at
 from .typed_scores import has_own_maximum, maximum
 
 _UNDECIDED = Ruling()
-_SHOWN_CHARACTERS = 20_000  # A spreadsheet's cell holds 32,767.
 
 
 class Review:
@@ -304,7 +303,7 @@ class Review:
             question=case.question,
             part=case.part,
             code=case.code,
-            typed=case.typed[:_SHOWN_CHARACTERS],
+            typed=case.shown_text,
             reason=self._asked.get(entry.identity, "decided" if entry.decided else ""),
         )
 

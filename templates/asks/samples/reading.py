@@ -8,6 +8,7 @@ from typing import Any
 
 from ....solvers.q_table import QTable
 from ...framework.errors import InputError, located, unknown
+from ...framework.natural_order import natural_key
 from ...framework.parts import Part
 from ...framework.typed_values import Between
 from ...worlds.expressions import whole_number
@@ -67,7 +68,7 @@ def known_states(keys: Keys, samples: Samples, first: Iterable[str] = ()) -> lis
 
 def _by_name(name: str) -> str:
     """Sort alphabetically, with s9 before s10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(30), name.casefold())
+    return natural_key(name.casefold())
 
 
 def refuse(keys: Keys, unused: Iterable[str], reason: str) -> None:
