@@ -38,7 +38,8 @@ def push(exam: str, **options: Any) -> None:
     from ... import classroom
 
     pushed = classroom.push(exam, **options)
-    outcome = "was imported, unpublished" if pushed.imported else "is already in Canvas"
+    engine = "New Quizzes" if pushed.is_new_quiz else "Classic Quizzes"
+    outcome = f"was imported into {engine}, unpublished" if pushed.imported else f"is already in {engine}"
     click.echo(f"“{pushed.title}” {outcome}: {pushed.address}")
     for warning in pushed.warnings:
         click.echo(f"Canvas warns: {warning}")

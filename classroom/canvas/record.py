@@ -26,6 +26,8 @@ class Import(msgspec.Struct):
     quiz: str = ""
     assignment: str = ""
     finished: bool = False
+    new_quizzes: bool = False
+    """Whether New Quizzes was asked for. Format 1 did not record this."""
 
 
 class CourseRecord(msgspec.Struct):
@@ -38,7 +40,7 @@ class CourseRecord(msgspec.Struct):
 
 
 class _Saved(msgspec.Struct):
-    format: Literal[1]
+    format: Literal[1, 2]
     courses: dict[str, CourseRecord]
     """Each course's record, by the course's address."""
 
@@ -56,7 +58,7 @@ class Record:
         return f"/assignments/{pushed.assignment}" if pushed and pushed.assignment else ""
 
     def save(self) -> None:
-        replace_file(self._path, msgspec.json.encode(_Saved(1, self._courses)))
+        replace_file(self._path, msgspec.json.encode(_Saved(2, self._courses)))
 
     def _read(self) -> dict[str, CourseRecord]:
         data = read_bytes(self._path, _MAX_BYTES)

@@ -64,6 +64,8 @@ def question_update(
         raise Unpostable("the responses do not say which attempt they are; use `canvas pull`")
     (number,) = fitting
     held = now.attempts[number]
+    if not held.version:
+        raise Unpostable("Canvas lists their attempts in an unknown way; --totals posts their total alone")
     others = [points for id, points in held.points.items() if id not in ours]
     comments = {
         id: question_comment(question, solutions=solutions)

@@ -137,8 +137,10 @@ class _Writer:
             questions: Json = {id: {"score": float(points)} for id, points in update.points.items()}
             for id, comment in update.comments.items():
                 questions[id]["comment"] = comment
+            # Canvas looks up `attempt` as a version's number, which differs from it after a regrade there.
+            version = self.held[update.user].attempts[update.attempt].version
             # Without `fudge_points`, Canvas would add the latest attempt's fudge points to this attempt.
-            body = {"attempt": update.attempt, "fudge_points": 0, "questions": questions}
+            body = {"attempt": version, "fudge_points": 0, "questions": questions}
             try:
                 self._client.send("PUT", f"{path}/{ids[update.user]}", {"quiz_submissions": [body]})
             except CanvasError as error:

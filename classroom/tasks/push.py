@@ -1,6 +1,6 @@
 """`canvas push`: import a built package as a new, unpublished quiz. No quiz is ever overwritten."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import ParseError, fromstring
@@ -29,6 +29,8 @@ class Pushed:
     warnings: Sequence[str]
     """Canvas's warnings from the import."""
     notes: Sequence[str]
+    is_new_quiz: bool
+    """Whether the quiz is in New Quizzes."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,16 @@ class _Quiz:
     title: str
     published: bool
     assignment: str
+    state: str = ""
+
+    @property
+    def is_new(self) -> bool:
+        return self.page.startswith("assignments")
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether this is the empty assignment that a failed import leaves. Canvas has both spellings."""
+        return self.state in ("failed_to_import", "fail_to_import")
 
 
 def push(
@@ -52,7 +64,8 @@ def push(
 ) -> Pushed:
     """Upload the package that `build` wrote, and wait for Canvas to import it.
 
-    A quiz with the same title in the course is an error, unless `copy` asks for a second quiz.
+    A quiz with the same title in the course is an error, unless `copy` asks for a second quiz. So is a
+    Classic quiz where `new_quizzes` was asked for.
     """
     settings = load_exam(exam)
     output = OutputFolder(settings.out_folder(out), read_lock(settings.lock_path).id)
@@ -64,7 +77,6 @@ def push(
             f"{folder / name}: the exam file, an own template or an image was edited after this package "
             "was built; build it again with --to canvas"
         )
-    notes: list[str] = []
     with connect(url) as client, sole_use_of(settings.path):
         record = Record(settings, client.address)
         job = record.course.imports.get(name.as_posix())
@@ -72,32 +84,34 @@ def push(
         under_way = job is not None and not job.finished and _is_uploaded(client, job)
         if job and under_way:
             _await(client, job)
-        quizzes = _quizzes(client)
-        if job and is_same and job.quiz in quizzes and not copy:
-            return Pushed(title, f"{client.address}/{job.quiz}", False, (), notes)
+        quizzes = _quizzes(client, title)
+        quiz = quizzes.get(job.quiz) if job and is_same and not copy else None
+        if job and quiz and not quiz.has_failed:
+            _check_engine(client, quiz, job, new_quizzes)
+            return Pushed(title, f"{client.address}/{quiz.page}", False, (), (), quiz.is_new)
         if not (copy or (under_way and is_same)):
             _check_title_is_free(client, quizzes, title)
         migration = None
-        if job is None or job.finished or not is_same:
+        if job is None or job.finished or not is_same or not (under_way or job.new_quizzes == new_quizzes):
             migration = client.send(
                 "POST", "content_migrations", _request(name.name, data, new_quizzes), Migration
             )
-            job = Import(digest(data), list(quizzes), str(migration.id))
+            job = Import(digest(data), list(quizzes), str(migration.id), new_quizzes=new_quizzes)
             record.course.imports[name.as_posix()] = job
             record.save()
         _upload(client, job, name.name, data, migration)
         failed = _await(client, job).workflow_state == "failed"
         issues = client.each(f"content_migrations/{job.migration}/migration_issues", MigrationIssue)
         warnings = [client.quoted(issue.description) for issue in issues]
-        if not failed:
-            notes += _find_and_unpublish(client, job, title)
+        arrived = [] if failed else _arrived(client, job, title)
+        notes = _take_in(client, job, arrived[0]) if len(arrived) == 1 else []
         job.finished = True
         record.save()
-        if failed:
-            raise CanvasError(
-                f"Canvas could not import {folder / name}: {' '.join(warnings) or 'it gave no cause'}"
-            )
-        return Pushed(title, f"{client.address}/{job.quiz or 'quizzes'}", True, warnings, notes)
+    if cause := _failure(client, title, arrived, failed):
+        raise CanvasError(" ".join([f"Canvas could not import {folder / name}: {cause}", *warnings]))
+    (quiz,) = arrived
+    _check_engine(client, quiz, job, new_quizzes)
+    return Pushed(title, f"{client.address}/{quiz.page}", True, warnings, notes, quiz.is_new)
 
 
 def _title(package: Path) -> str:
@@ -112,20 +126,30 @@ def _title(package: Path) -> str:
         ) from error
 
 
-def _quizzes(client: Client) -> dict[str, _Quiz]:
+def _quizzes(client: Client, title: str) -> dict[str, _Quiz]:
+    """List the quizzes, once none of this title is importing. New Quizzes goes on after the migration."""
+    return wait_for(
+        lambda: _listed(client),
+        lambda found: not any(quiz.title == title and quiz.state == "importing" for quiz in found.values()),
+    )
+
+
+def _listed(client: Client) -> dict[str, _Quiz]:
     classic = [
         _Quiz(f"quizzes/{q.id}", tidy(q.title or ""), bool(q.published), str(q.assignment_id or ""))
         for q in client.each("quizzes", Quiz)
     ]
     new = [
-        _Quiz(f"assignments/{a.id}", a.title, a.published, a.id) for a in assignments(client) if a.is_new_quiz
+        _Quiz(f"assignments/{a.id}", a.title, a.published, a.id, a.state)
+        for a in assignments(client)
+        if a.is_new_quiz
     ]
     return {quiz.page: quiz for quiz in (*classic, *new)}
 
 
 def _check_title_is_free(client: Client, quizzes: dict[str, _Quiz], title: str) -> None:
     for quiz in quizzes.values():
-        if quiz.title.casefold() == title.casefold():
+        if quiz.title.casefold() == title.casefold() and not quiz.has_failed:
             remedy = (
                 "It is published, and may have submissions"
                 if quiz.published
@@ -183,18 +207,46 @@ def _await(client: Client, job: Import) -> Migration:
     return wait_for(lambda: _migration(client, job), lambda migration: migration.workflow_state in OVER)
 
 
-def _find_and_unpublish(client: Client, job: Import, title: str) -> Iterator[str]:
-    """Find the new quiz, and make sure that students cannot see it."""
-    arrived = [
-        quiz for quiz in _quizzes(client).values() if quiz.page not in job.earlier and quiz.title == title
-    ]
-    if len(arrived) != 1:
-        yield f"Canvas finished, but lists {len(arrived)} new quizzes named “{title}”. Look under Quizzes."
-        return
-    (quiz,) = arrived
+def _arrived(client: Client, job: Import, title: str) -> list[_Quiz]:
+    return [q for q in _quizzes(client, title).values() if q.page not in job.earlier and q.title == title]
+
+
+def _take_in(client: Client, job: Import, quiz: _Quiz) -> list[str]:
+    """Record the new quiz, make sure that students cannot see it, and return notes about it."""
+    if quiz.has_failed:
+        return []
     job.quiz, job.assignment = quiz.page, quiz.assignment
     if quiz.published:
-        kind = "quiz" if quiz.page.startswith("quizzes") else "assignment"
-        client.send("PUT", quiz.page, {kind: {"published": False}})
+        client.send("PUT", quiz.page, {"assignment" if quiz.is_new else "quiz": {"published": False}})
     if any(found.id == quiz.assignment and not found.posts_manually for found in assignments(client)):
-        yield "Before you publish the quiz, set its grade posting policy to Manually to hide Canvas's scores."
+        return [
+            "Before you publish the quiz, set its grade posting policy to Manually to hide Canvas's scores."
+        ]
+    return []
+
+
+def _failure(client: Client, title: str, arrived: Sequence[_Quiz], failed: bool) -> str:
+    """Say why an import left no quiz to use, or return "" if it left one."""
+    if failed:
+        return "the import failed."
+    if len(arrived) != 1:
+        return f"it finished, but lists {len(arrived)} new quizzes named “{title}”. Look under Quizzes."
+    if arrived[0].has_failed:
+        return (
+            f"New Quizzes failed, or ran out of time. Delete {client.address}/{arrived[0].page}, which is "
+            "empty. Then push again, if need be without --new-quizzes."
+        )
+    return ""
+
+
+def _check_engine(client: Client, quiz: _Quiz, job: Import, new_quizzes: bool) -> None:
+    if new_quizzes and not quiz.is_new:
+        cause = (
+            "the course has no New Quizzes, so Canvas made a Classic quiz"
+            if job.new_quizzes
+            else "this package is in Canvas as a Classic quiz"
+        )
+        raise CanvasError(
+            f"{client.address}/{quiz.page}: {cause}. You can use it as it is. For New Quizzes, delete it, "
+            "check the course's Settings > Feature Options, and push again."
+        )

@@ -1,5 +1,6 @@
 """An assignment's column in the stand-in's gradebook."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from .canvas_quiz import Quiz
@@ -26,6 +27,10 @@ class Assignment:
     grades: dict = field(default_factory=dict)
     late_penalty: float = 0
     settings: dict = field(default_factory=dict)
+    states: list = field(default_factory=list)
+    """The workflow states that an import into New Quizzes has yet to show. The last one stays."""
+    superseded: list = field(default_factory=list)
+    """Versions of attempts that a regrade has replaced."""
 
     @property
     def quiz_id(self):
@@ -38,6 +43,20 @@ class Assignment:
         attempt = self.quiz.take(user, answer, rng)
         self.keep(user["id"], -1)
         return attempt
+
+    def state(self):
+        if self.states:
+            return self.states.pop(0) if self.states[1:] else self.states[0]
+        return "published" if self.published else "unpublished"
+
+    def versions(self, user_id):
+        """A student's versions, from number 1. Each finished attempt adds one, and so does each regrade."""
+        stale = [version for version in self.superseded if version.user["id"] == user_id]
+        return sorted([*stale, *self.quiz.of(user_id)], key=lambda version: version.number)
+
+    def regrade(self, user_id):
+        """Canvas rescores every attempt in place, and then saves the latest as a new version."""
+        self.superseded.append(deepcopy(self.quiz.of(user_id)[-1]))
 
     def keep(self, user_id, grader=TEACHER):
         grade = self.grade(user_id)

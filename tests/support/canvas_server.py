@@ -34,6 +34,8 @@ class Canvas:
         self.requests, self.storage_requests = [], []
         self.fault = lambda request, act: act()
         self.page_size, self.warnings, self.upload_redirects = 100, [], False
+        self.new_quizzes_states = ["importing", "importing", "unpublished"]
+        """What an import into New Quizzes shows, listing by listing. Empty in a course without them."""
         self.url = self.storage = ""
         self._ids = count(1)
 
@@ -124,6 +126,7 @@ class Canvas:
                 "name": a.name,
                 "points_possible": a.points,
                 "published": a.published,
+                "workflow_state": a.state(),
                 "grading_type": "points",
                 "post_manually": bool(a.quiz and a.quiz.post_manually),
                 **({"quiz_id": a.quiz_id} if a.quiz_id else {}),
@@ -131,7 +134,7 @@ class Canvas:
                 **a.settings,
             }
             for a in self.assignments
-            if not a.quiz or a.quiz.graded
+            if not a.quiz_id or a.quiz.graded
         ]
         return self._page(request, listed)
 
@@ -194,9 +197,9 @@ class Canvas:
         migration = self.migrations[id]
         reply = Reply(dict(migration))
         if migration["workflow_state"] == "running":
-            self.add_quiz(
-                self.files[id], "new" if migration["settings"].get("import_quizzes_next") else "classic"
-            )
+            # The migration is complete before New Quizzes has begun its own import.
+            states = self.new_quizzes_states if migration["settings"].get("import_quizzes_next") else []
+            self.add_quiz(self.files[id], "new" if states else "classic").states = list(states)
             migration["workflow_state"] = "completed"
         return reply
 
@@ -265,9 +268,11 @@ class Canvas:
                     {"id": n, "comment": text} for n, text in enumerate(grade.comments)
                 ]
             if "submission_history" in included:
-                found["submission_history"] = list(map(_version, assignment.quiz.of(user["id"])[::-1])) or [
-                    {"attempt": None}
-                ]
+                versions = assignment.versions(user["id"])
+                found["preview_url"] = (
+                    f"{self.url}/submissions/{user['id']}?preview=1&version={len(versions)}"
+                )
+                found["submission_history"] = list(map(_version, versions[::-1])) or [{"attempt": None}]
             return found
 
         return self._page(request, self.users, shown=shown)
@@ -301,7 +306,7 @@ class Canvas:
             id - 70_000,
             request.json["quiz_submissions"][0],
         )
-        attempts = assignment.quiz.of(user_id)
+        attempts = assignment.versions(user_id)  # Canvas looks up `attempt` as a version's number.
         if not 1 <= data.get("attempt", 0) <= len(attempts):
             return Reply({"message": "invalid attempt"}, 400)
         attempt = attempts[data["attempt"] - 1]

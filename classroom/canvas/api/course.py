@@ -24,6 +24,8 @@ class Assignment:
     takes_points: bool
     """False if the assignment is ungraded or pass/fail, or gives one grade to a whole group."""
     posts_manually: bool
+    state: str
+    """Canvas's workflow state, such as "importing"."""
 
     @property
     def is_quiz(self) -> bool:
@@ -48,6 +50,7 @@ def _assignment(found: replies.Assignment) -> Assignment:
         None if found.points_possible is None else Fraction(str(found.points_possible)),
         found.grading_type not in ("pass_fail", "not_graded") and not by_group,
         bool(found.post_manually),
+        found.workflow_state or "",
     )
 
 

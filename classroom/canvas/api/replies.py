@@ -32,6 +32,7 @@ class Assignment(Struct):
     quiz_id: Id | None = None
     is_quiz_lti_assignment: bool | None = None
     published: bool | None = True
+    workflow_state: str | None = None
     points_possible: Score | None = None
     grading_type: str | None = None
     group_category_id: Id | None = None
@@ -133,3 +134,4 @@ class Submission(Struct):
     grader_id: int | None = None
     submission_comments: list[Comment] | None = None
     submission_history: list[Version | None] | None = None
+    preview_url: str | None = None

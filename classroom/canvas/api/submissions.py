@@ -1,5 +1,6 @@
 """What Canvas holds for each student in one assignment. Scores are text, as `points_text` writes them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,6 +23,8 @@ class Attempt:
     """Each question's points, by Canvas's question id; "" for an essay that has no score yet."""
     comments: Mapping[str, str]
     score: str
+    version: int = 0
+    """The number of the attempt's newest version, by which Canvas takes scores; 0 if it is not certain."""
 
     @property
     def is_adjusted(self) -> bool:
@@ -66,20 +69,37 @@ def _submission(found: replies.Submission) -> Submission:
         EXCUSED if found.excused else _text(score),
         (found.grader_id or 0) > 0,  # A quiz or a tool grades under a negative id.
         [comment.comment or "" for comment in comments],
-        {
-            version.attempt: _attempt(version.submission_data, version.score)
-            # Canvas lists the newest first. The newest version of a regraded attempt must win.
-            for version in reversed(found.submission_history or ())
-            if version and version.attempt and isinstance(version.submission_data, list)
-        },
+        _attempts(found),
     )
 
 
-def _attempt(answers: list[replies.QuestionScore], score: float | None) -> Attempt:
+def _attempts(found: replies.Submission) -> dict[int, Attempt]:
+    """Return each attempt's newest version. A finished attempt adds a version, and so does a regrade.
+
+    Canvas lists all the versions, newest first, without their numbers. Its preview's address has the highest.
+    """
+    finished = [
+        (number, version.attempt, version.submission_data, version.score)
+        for number, version in enumerate(reversed(found.submission_history or ()), 1)
+        if version and version.attempt and isinstance(version.submission_data, list)
+    ]
+    order = [attempt for _, attempt, _, _ in finished]
+    highest = re.search(r"[?&]version=(\d+)", found.preview_url or "")
+    is_numbered = order == sorted(order) and (
+        not (highest and finished) or highest[1] == str(finished[-1][0])
+    )
+    return {
+        attempt: _attempt(answers, score, number if is_numbered else 0)
+        for number, attempt, answers, score in finished
+    }
+
+
+def _attempt(answers: list[replies.QuestionScore], score: float | None, version: int) -> Attempt:
     return Attempt(
         {str(a.question_id): "" if a.correct == "undefined" else _text(a.points or 0) for a in answers},
         {str(a.question_id): a.more_comments or "" for a in answers},
         _text(score or 0),
+        version,
     )
 
 

@@ -138,6 +138,47 @@ def test_the_total_is_that_of_our_attempt(group, canvas):
     assert not post(group, responses).failures and scores(quiz)[0] == 2.5
 
 
+@pytest.mark.parametrize("history", ["RG", "RGG", "WGR", "RGW", "RWG", "WGRGW", "WGGWGR"])
+def test_scores_reach_the_graded_attempt_after_a_regrade_in_canvas(tmp_path, canvas, history):
+    """R is a right attempt, W a wrong one and G a regrade. All attempts have the same questions."""
+    group = CanvasClass(tmp_path, variants=1)
+    quiz = canvas.add_quiz(group.package, "classic")
+    quiz.published = True
+    for event in history:
+        if event == "G":
+            quiz.regrade(101)
+        else:
+            quiz.take(canvas.users[0], group.right if event == "R" else group.wrong, group.rng)
+    responses = group.save(quiz.quiz.rows("classic"))
+    assert not post(group, responses).failures and scores(quiz)[0] == 9
+    for attempt, event in zip(quiz.quiz.of(101), history.replace("G", ""), strict=True):
+        held = [(answer.points, bool(answer.comment)) for answer in attempt.answers.values()]
+        assert held == ([(4, True), (2, True), (3, True)] if event == "R" else [(0, False)] * 3)
+    assert not any(answer.comment for stale in quiz.superseded for answer in stale.answers.values())
+    quiz.regrade(101)
+    assert not post(group, responses).plan.updates
+
+
+@pytest.mark.parametrize("listed", [slice(None, None, -1), slice(None, None, 2)], ids=["reversed", "cut"])
+def test_versions_that_cannot_be_numbered_take_no_question_scores(group, canvas, listed):
+    quiz = canvas.add_quiz(group.package, "classic")
+    quiz.published = True
+    quiz.take(canvas.users[0], group.wrong, group.rng)
+    quiz.regrade(101)
+    quiz.take(canvas.users[0], group.right, group.rng)
+
+    def relisting(request, act):
+        reply = act()
+        for found in reply.body if "submission_history" in request.url else ():
+            found["submission_history"] = found["submission_history"][listed]
+        return reply
+
+    canvas.fault = relisting
+    responses = group.save(quiz.quiz.rows("classic"))
+    assert "--totals" in left_alone(post(group, responses))["101"] and not canvas.writes
+    assert post(group, responses, totals=True).written and scores(quiz)[0] == 9
+
+
 def test_a_later_attempt_or_another_quiz_is_not_written_over(group, canvas):
     quiz, responses = sat(group, canvas)
     quiz.take(canvas.users[1], group.right, group.rng)

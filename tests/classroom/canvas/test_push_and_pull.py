@@ -1,10 +1,17 @@
+import json
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from bellmark import classroom
+from bellmark.app.cli import cli
+from bellmark.classroom.canvas.api.address import Address
+from bellmark.classroom.canvas.record import Record
 from bellmark.classroom.roster import read_roster
+from bellmark.generator.exam_file import load_exam
 from bellmark.templates.framework.errors import InputError
 from support.canvas_class import EXAM, CanvasClass
 from support.canvas_server import EXPIRED, TOKEN, drop_after
@@ -33,9 +40,56 @@ def test_a_package_that_an_edit_has_outdated_is_not_pushed(group, canvas):
     assert classroom.push(group.exam).imported
 
 
-@pytest.mark.parametrize("redirects", [False, True])
+def push_new(group):
+    result = CliRunner().invoke(cli, ["canvas", "push", str(group.exam), "--new-quizzes"])
+    return result.exit_code, result.output
+
+
+def test_push_waits_for_new_quizzes_own_import(group, canvas):
+    canvas.new_quizzes_states = ["importing"]
+    for _ in range(2):
+        code, said = push_new(group)
+        assert code == 1 and "still working" in said and "was imported" not in said
+    (quiz,) = canvas.assignments
+    quiz.states = ["importing"] * 3 + ["unpublished"]
+    code, said = push_new(group)
+    assert code == 0 and "was imported into New Quizzes" in said and quiz.states == ["unpublished"]
+    assert "is already in New Quizzes" in push_new(group)[1] and len(canvas.assignments) == 1
+
+
+@pytest.mark.parametrize("state", ["failed_to_import", "fail_to_import"])
+def test_an_import_that_new_quizzes_fails_is_reported_and_repeated(group, canvas, state):
+    canvas.new_quizzes_states = ["importing", state]
+    code, said = push_new(group)
+    assert code == 1 and "could not import" in said and f"assignments/{canvas.assignments[0].id}" in said
+    canvas.new_quizzes_states = ["importing", "unpublished"]
+    code, said = push_new(group)
+    assert code == 0 and f"assignments/{canvas.assignments[1].id}" in said.splitlines()[0]
+
+
+def test_a_classic_quiz_in_place_of_a_new_one_is_an_error(group, canvas):
+    canvas.new_quizzes_states = []
+    for _ in range(2):
+        code, said = push_new(group)
+        assert code == 1 and "made a Classic quiz" in said and "no New Quizzes" in said
+    assert not classroom.push(group.exam).imported and len(canvas.assignments) == 1
+    canvas.assignments.clear()
+    classroom.push(group.exam)
+    code, said = push_new(group)
+    assert code == 1 and "Classic quiz" in said and "no New Quizzes" not in said
+
+
+@pytest.mark.parametrize("new_quizzes", [False, True])
+def test_a_push_that_stopped_before_its_upload_does_not_choose_the_engine(group, canvas, new_quizzes):
+    canvas.once("POST", "/upload", lambda act: Reply(b"", 400))
+    with pytest.raises(InputError):
+        classroom.push(group.exam, new_quizzes=not new_quizzes)
+    assert classroom.push(group.exam, new_quizzes=new_quizzes).is_new_quiz == new_quizzes
+
+
+@pytest.mark.parametrize(("redirects", "new_quizzes"), [(False, True), (True, False)])
 @pytest.mark.parametrize("stops", [False, True])
-def test_push_with_a_fault_at_any_request(group, canvas, redirects, stops):
+def test_push_with_a_fault_at_any_request(group, canvas, redirects, new_quizzes, stops):
     """The answer to a request is lost, and the run then goes on, or stops and is run again."""
     canvas.upload_redirects = redirects
     for at in count():
@@ -49,13 +103,13 @@ def test_push_with_a_fault_at_any_request(group, canvas, redirects, stops):
 
         canvas.fault = fault
         try:
-            classroom.push(group.exam)
+            classroom.push(group.exam, new_quizzes=new_quizzes)
         except InputError:
             assert stops
         reached = next(numbers) > at
         canvas.fault = lambda request, act: act()
-        classroom.push(group.exam)
-        assert len(canvas.assignments) == 1
+        classroom.push(group.exam, new_quizzes=new_quizzes)
+        assert [quiz.state() for quiz in canvas.assignments] == ["unpublished"]
         assert "running" not in {migration["workflow_state"] for migration in canvas.migrations.values()}
         if not reached:
             break
@@ -175,3 +229,18 @@ def test_choosing_the_quiz(group, canvas):
         classroom.pull(group.exam, assignment="Midtrem")
     for name in (str(two.id), f"midterm ({two.id})", f"{canvas.url}/courses/42/quizzes/{two.quiz_id}"):
         assert classroom.pull(group.exam, assignment=name).attempts == 1
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_record_opens_whole(group, version):
+    stored = (Path(__file__).parents[2] / "fixtures" / f"canvas-{version}" / "exam.canvas.json").read_text()
+    path = group.folder / "exam.canvas.json"
+    path.write_text(stored)
+    record = Record(load_exam(group.exam), Address.parse("https://canvas.example.edu/courses/42"))
+    record.save()
+    assert record.pushed_assignment == "/assignments/9002"
+    expected = json.loads(stored)["courses"]
+    expected["https://canvas.example.edu/courses/42"]["imports"]["instructor/canvas.zip"]["new_quizzes"] = (
+        version == 2
+    )
+    assert json.loads(path.read_text()) == {"format": 2, "courses": expected}
