@@ -175,15 +175,15 @@ class HtmlWriter:
         if node.layout == "map":
             rows = "".join(
                 f"<tr>{''.join(f'<td>{self._labelled(node.part, box)}</td>' for box in row)}</tr>"
-                for row in node.rows
+                for row in node.squares
             )
             return self.scrolling(f'<table class="boxes map" role="presentation">{rows}</table>')
-        cells = "".join([self._labelled(node.part, box) for box in node.rows[0]])
+        cells = "".join([self._labelled(node.part, box) for box in node.rows[0] if box])
         return f'<div class="boxes {node.layout}">{cells}</div>'
 
-    def _labelled(self, part: Part, box: Box | None) -> str:
-        if box is None:
-            return '<span class="gap"></span>'
+    def _labelled(self, part: Part, box: Box | str) -> str:
+        if isinstance(box, str):
+            return f'<span class="gap">{self.text(box)}</span>'
         name = f'<span class="name">{self.text(box.label)}</span>' if box.label else ""
         return f'<label class="cell">{name}{self.box(part, box)}</label>'
 

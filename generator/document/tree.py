@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from ...templates.framework.maps import Gap
 from ...templates.framework.parts import Part
 from ...templates.pictures.figure import Figure, Image
 
@@ -111,6 +112,18 @@ class Boxes:
     """The arrangement: one row that may wrap, a table, places on a map, one long box, or room for prose."""
     rows: Sequence[Sequence[Box | None]]
     """The boxes, row by row. None is a gap in a map."""
+
+    @property
+    def squares(self) -> list[list[Box | str]]:
+        """The rows, with each gap as the word that is shown in it, such as "terminal"."""
+        return [
+            [box or self._gap(down, across) for across, box in enumerate(row)]
+            for down, row in enumerate(self.rows)
+        ]
+
+    def _gap(self, down: int, across: int) -> str:
+        gap = self.part.grid and self.part.grid[down][across]
+        return gap.word if isinstance(gap, Gap) else "not asked"
 
 
 @dataclass(slots=True)

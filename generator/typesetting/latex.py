@@ -258,13 +258,15 @@ class LatexWriter:
         )
 
     def _boxes(self, node: Boxes, prose_height: float) -> str:
-        def labelled(box: Box | None) -> str:
-            field = self._box(node, box, prose_height) if box else r"\Gap"
-            return _call("Labelled", latex_text(box.label), field) if box and box.label else field
+        def labelled(box: Box | str) -> str:
+            if isinstance(box, str):
+                return _call("Gap", latex_text(box))
+            field = self._box(node, box, prose_height)
+            return _call("Labelled", latex_text(box.label), field) if box.label else field
 
         keys = [box.key for row in node.rows for box in row if box and box.key]
         widths = "".join(_call("Widen", self._inlines(key)) for key in keys)
-        rows = [list(map(labelled, row)) for row in node.rows]
+        rows = [list(map(labelled, row)) for row in node.squares]
         match node.layout:
             case "open" | "wide":
                 return rows[0][0]

@@ -168,12 +168,13 @@
   ..rows.zip(fields.chunks(columns.len())).map(((name, row)) => (small(name), ..row)).flatten(),
 )
 
-#let no-answer = grid.cell(fill: luma(232), inset: 0.6em, align: center + horizon, small[no answer])
+// A square that has no box is given as a word, such as "terminal".
+#let map-gap(word) = grid.cell(fill: luma(232), inset: 0.6em, align: center + horizon, small(word))
 #let map-boxes(columns, cells, gap) = grid(
   columns: columns, column-gutter: gap, row-gutter: (0.55em, 0.7em) * calc.quo(cells.len(), columns), align: left,
   ..for row in cells.chunks(columns) {
-    row.map(cell => if cell != none { small(cell.first()) })
-    row.map(cell => if cell == none { no-answer } else { cell.last() })
+    row.map(cell => if type(cell) != str { small(cell.first()) })
+    row.map(cell => if type(cell) == str { map-gap(cell) } else { cell.last() })
   },
 )
 

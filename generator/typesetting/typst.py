@@ -231,10 +231,10 @@ class TypstWriter:
 
     def _boxes(self, node: Boxes, height: float) -> str:
         size, gap = self.handout.size, "0.4em" if self.handout.is_solutions else "box-gap"
-        boxes = [box for row in node.rows for box in row]
-        fields = [box and self._field(node, box, height) for box in boxes]
+        boxes = [box for row in node.squares for box in row]
+        fields = [self._field(node, box, height) if isinstance(box, Box) else "" for box in boxes]
         cells = [
-            f"({string(box.label)},{field})" if box else "none"
+            f"({string(box.label)},{field})" if isinstance(box, Box) else string(box)
             for box, field in zip(boxes, fields, strict=True)
         ]
         match node.layout:

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple, assert_never
 
 from ...graders import Cell, Choices, Equation, Formula, Grader, Interval, Matrix, Number, Policy, Vector
+from .maps import Grid
 
 Kind = Literal["number", "vector", "matrix", "formula", "interval", "equation", "choices", "policy", "manual"]
 """Test it only in a `match` that ends in `assert_never`, so that pyright shows where a new kind is missing.
@@ -26,7 +27,6 @@ Answer = Value | Sequence[Value] | Sequence[Sequence[Value]]
 Answers = Mapping[str, Answer]
 """Part name → its answer."""
 
-Grid = Sequence[Sequence[str | None]]
 Cells = tuple[Cell, ...]
 
 CellsByPart = Mapping[str, Cells]
@@ -67,7 +67,7 @@ class Part:
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     grid: Grid | None = None
-    """Where each labelled cell sits, when the cells are places on a map; None marks a gap."""
+    """Where each labelled cell sits, when the cells are places on a map."""
     options: tuple[str, ...] = ()
     option_texts: tuple[str, ...] = ()
     """Markdown shown beside each option, when the options are only letters."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ...solvers.grid import Grid, Kind, Position
 from ..diagrams import GridCell, grid_figure
+from ..framework.maps import Gap
 from ..framework.markup import number_text
 from ..pictures.figure import Figure
 
@@ -23,10 +24,10 @@ def signed(reward: Fraction) -> str:
     return ("+" if reward > 0 else "") + number_text(reward)
 
 
-def state_map(grid: Grid, states: Collection[str]) -> list[list[str | None]]:
-    """Return the grid's rows, with the name of each of `states` in its cell and None elsewhere."""
-    names = [[grid.states.get(position) for position in row] for row in _positions(grid)]
-    return [[name if name in states else None for name in row] for row in names]
+def state_map(grid: Grid, states: Collection[str]) -> list[list[str | Gap]]:
+    """Return the grid's rows, with the name of each of `states` in its cell. Other cells are gaps."""
+    names = {position: name for position, name in grid.states.items() if name in states}
+    return [[names.get(at) or Gap(grid.cell(at).kind.value) for at in row] for row in _positions(grid)]
 
 
 def row_descriptions(grid: Grid) -> list[str]:

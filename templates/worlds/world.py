@@ -12,6 +12,7 @@ from ...solvers.grid import EXIT, STAY, Grid, Kind
 from ...solvers.mdp import MDP, Effect
 from ...solvers.planning import Optimum, optimal
 from ...solvers.stages import Group, equation_groups
+from ..framework.maps import Gap
 from ..framework.markup import Table
 from ..pictures.figure import Figure
 from .diagram import mdp_diagram
@@ -125,7 +126,7 @@ class World:
             self._groups[policy] = equation_groups(self.mdp, policy)
         return self._groups[policy]
 
-    def map_of(self, states: Sequence[str]) -> list[list[str | None]] | None:
+    def map_of(self, states: Sequence[str]) -> list[list[str | Gap]] | None:
         """Return where the states lie on the grid, if they are all of its acting states."""
         return state_map(self.grid, states) if self.grid and list(states) == self.acting_states else None
 
