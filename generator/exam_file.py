@@ -27,6 +27,7 @@ Amount = Annotated[Fraction, Between(0, 10_000)]
 # Question ids are column headers beside these, and parts of file names.
 _QUESTION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 _RESERVED_IDS = re.compile(r"student|id|name|login|email|code|total|status|question|part|answer", re.I)
+_WEB_ADDRESS = re.compile(r"https?://[\w\[][\w.:\[\]-]*([/?]\S*)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class _ExamEntry:
     spares: Annotated[int, Between(0, 1000)] = 0
     participation: Share = Fraction(0)
     columns: dict[str, str] = field(default_factory=dict[str, str])
+    self_quiz: str | None = None
     canvas: CanvasSettings = field(default_factory=CanvasSettings)
 
 
@@ -91,6 +93,7 @@ def load_exam(
         entry: _ExamEntry = parse(_ExamEntry, data)
         if "\0" in (entry.roster or ""):
             raise InputError(f"roster: {entry.roster!r} is not the name of a file")
+        self_quiz = _web_address(entry.self_quiz) if entry.self_quiz else None
         conventions = _overridden(course_conventions(entry.course), entry)
         questions = tuple(
             (reader or read_question)(table, number, conventions, path)
@@ -103,9 +106,21 @@ def load_exam(
         "roster": path.parent / entry.roster if entry.roster else None,
         "split_by": entry.split_by.strip().casefold() if entry.split_by else None,
         "course": entry.course.casefold() if entry.course else None,
+        "self_quiz": self_quiz,
     }
     del settings["conventions"], settings["formulas"]
     return Exam(path, **settings)
+
+
+def _web_address(text: str) -> str:
+    """Return the self-quiz's address without the #…, which names one page of the quiz."""
+    address = text.strip().partition("#")[0]
+    if not (_WEB_ADDRESS.fullmatch(address) and address.isprintable()):
+        raise InputError(
+            f"self_quiz: {text!r} is not a web address, such as https://cs.example.edu/quiz/. "
+            "It must start with https:// or http://, and have no spaces or password."
+        )
+    return address
 
 
 def _check_is_an_exam(data: dict[str, Any], path: Path) -> None:

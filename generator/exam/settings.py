@@ -70,6 +70,8 @@ class Exam:
     """The fraction of a question's points that any answer earns."""
     columns: Mapping[str, str] = field(default_factory=dict[str, str])
     """The meaning of each column header, for response files whose layout is not recognized."""
+    self_quiz: str | None = None
+    """The address of the course's self-quiz, to which feedback links."""
     canvas: CanvasSettings = field(default_factory=CanvasSettings)
 
     @property

@@ -99,7 +99,7 @@ def test_feedback_has_the_students_own_crops_items_and_comment_but_no_note_or_gu
     assert all(crop.startswith(b"crop of 001 ") for crop in crops)
     assert f"read as <b>{essays.right('001', 'q2')}</b>" in page
     assert re.search(r"✗ missed.*stays finite(?s:.*)✓ got.*gives an example", page)
-    assert "=1+1 &lt;script&gt;x&lt;/script&gt;\n&#39;Why?<" in page
+    assert "=1+1 &lt;script&gt;x&lt;/script&gt;\n'Why?<" in page
     assert not re.search("sloppy|careless|A full answer earns", page)
     assert not re.search("stays finite|Why\\?", feedback(essays, "002"))
 
