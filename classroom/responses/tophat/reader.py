@@ -24,7 +24,8 @@ def read(sheets: Sequence[Worksheet], context: Context) -> list[Response] | None
     titles = Titles(context.issued, Headers(context.issued))
     tables = [(sheet, find_table(sheet, titles.headers.known)) for sheet in sheets]
     found = [ExportSheet(sheet, table, titles) for sheet, table in tables if table]
-    if not any(sheet.is_from_top_hat() for sheet in found):
+    only_answers = all(sheet.lacks_question for sheet in found)
+    if not any(sheet.is_from_top_hat(only_answers) for sheet in found):
         return None
     alone = sum(sheet.lacks_question for sheet in found) == 1
     columns = {sheet: sheet.answer_columns(alone) for sheet in found}

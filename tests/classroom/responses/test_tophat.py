@@ -156,3 +156,89 @@ def test_the_shown_question_is_told_by_the_code_in_its_title(course):
     rows = [["username", "answer", *MARKS], ["ada", key], ["max", course.max[0]]]
     points = course.graded([f"q1 {shown.code} Return", *rows])
     assert (points["001"][0], points["002"][0]) == (1, None)
+
+
+# The real layout is unknown, so Top Hat's own columns may be there, be missing or have other names.
+MARKERS = {"there": ["Correctness", "Weight"], "missing": [], "renamed": ["Accuracy", "Out of"]}
+TITLES = ["q1: Discounted return", "q2: Move or stay"]
+
+
+def a_sheet_per_question(titles, answers, markers):
+    return [
+        [f"Sheet{n}", [title], ["Username", "Answer", *markers]]
+        + [[who, texts[n], *[1] * len(markers)] for who, texts in answers.items()]
+        for n, title in enumerate(titles)
+    ]
+
+
+def a_column_per_question(titles, answers, markers):
+    header = [cell for title in titles for cell in (title, *(f"{title} {marker}" for marker in markers))]
+    rows = [
+        [who, *(cell for text in texts for cell in (text, *[1] * len(markers)))]
+        for who, texts in answers.items()
+    ]
+    return [["Data", ["Username", *header], *rows]]
+
+
+def a_row_per_answer(titles, answers, markers, header="Question"):
+    rows = [
+        [who, title, text, *[1] * len(markers)]
+        for who, texts in answers.items()
+        for title, text in zip(titles, texts, strict=True)
+    ]
+    return [["Data", ["Username", header, "Answer", *markers], *rows]]
+
+
+def a_row_per_answer_under_an_unknown_header(titles, answers, markers):
+    return a_row_per_answer(titles, answers, markers, "Content")
+
+
+@pytest.mark.parametrize("markers", MARKERS)
+@pytest.mark.parametrize(
+    "layout",
+    [a_sheet_per_question, a_column_per_question, a_row_per_answer, a_row_per_answer_under_an_unknown_header],
+)
+def test_nothing_hangs_on_top_hats_own_columns(course, layout, markers):
+    answers = {"ada": course.ada, "max": [course.max[0], "No answer"], "003": ["", ""], "Average": ["", ""]}
+    expected = {"001": [1, 1], "002": [1, 0], "003": []}
+    assert course.graded(*layout(TITLES, answers, MARKERS[markers])) == expected
+    shown = course.issued.paper(course.issued.lock.current_papers("")["shown", "shown"]).items
+    titles = [f"{item.question.id} {item.code}: {item.title}" for item in shown]
+    answers = dict.fromkeys(("ada", "max"), course.keys(dict(enumerate(shown))))
+    assert course.graded(*layout(titles, answers, MARKERS[markers]), name="shown") == BOTH_RIGHT
+
+
+@pytest.mark.parametrize("markers", MARKERS)
+@pytest.mark.parametrize("marks", [(0.5, 1), (1.7, 0.33), ("85%", "40%")])
+def test_marks_are_refused_without_top_hats_own_columns(course, marks, markers):
+    answers = {"ada": marks, "max": marks[::-1]}
+    with pytest.raises(InputError, match="holds only marks"):
+        course.graded(*a_column_per_question(TITLES, answers, MARKERS[markers]))
+
+
+def test_small_answers_beside_a_larger_weight_are_graded(tmp_path):
+    _, issued = made(
+        tmp_path, [{"template": "fixed", "set": {"text": "?", "answer": "0.37"}}], "site", roster=ROSTER
+    )
+    rows = "Username,q1,q1 weight\nada,0.37,1\nmax,0.41,1\n"
+    (tmp_path / "export.csv").write_text(rows, encoding="utf-8")
+    assert [r.total for r in score(issued.exam.path, tmp_path / "export.csv").students] == [1, 0, None]
+
+
+def test_without_top_hats_own_columns_the_file_name_names_the_question(course):
+    sheet = ["Students", ["Username", "Answer"], ["ada", course.ada[1]]]
+    assert course.graded(sheet, name="q2 (1)")["001"][1] == 1
+    with pytest.raises(InputError, match='"Week 9" = "q1"'):
+        course.graded(sheet, name="Week 9")
+
+
+def test_a_column_that_counts_the_rows_is_not_the_student(course):
+    ((name, header, *rows),) = a_row_per_answer(TITLES, {"max": course.max, "ada": course.ada}, [])
+    counted = [[number, *row] for number, row in enumerate(rows, 1)]
+    assert course.graded([name, ["ID", *header], *counted]) == BOTH_RIGHT
+
+
+def test_a_form_with_the_sheets_titles_is_still_read_as_a_form(course):
+    header = ["Timestamp", "Email", *TITLES, *(f"Feedback - {title}" for title in TITLES)]
+    rows = [["9:00", "ada@example.edu", *course.ada, "Good", "Good"], ["9:05", "max@example.edu"]]
+    assert course.graded(["Form", header, *rows]) == {"001": [1, 1], "002": [0, 0], "003": []}
