@@ -12,6 +12,7 @@ from ...templates.marking.variant import Variant
 from ..responses.part_names import part_named, shown_name
 from ..responses.records import Response
 from ..tables.rows import header_key, tidy
+from .copied_text import copied_parts
 from .splitting import split_parts
 
 _OR = "\n— or —\n"
@@ -46,7 +47,10 @@ def gather(variant: Variant, responses: Sequence[Response]) -> tuple[dict[str, A
 def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Response]]:
     """Cut a response into one response per part, each with the part's name."""
     parts = variant.parts
-    if response.part or len(parts) == 1:
+    is_whole = not response.part or (len(parts) == 1 and part_named(response.part, parts))
+    if is_whole and (texts := copied_parts(response.text, variant)):
+        yield from ((name, replace(response, text=text)) for name, text in texts.items())
+    elif response.part or len(parts) == 1:
         if name := part_named(response.part or "1", parts):
             yield name, response
     elif response.boxes is not None:

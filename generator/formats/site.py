@@ -10,7 +10,7 @@ from jinja2 import Template
 
 from ...templates.framework.errors import InputError, located
 from .. import lookup_page
-from ..document import markdown_blocks, question_blocks
+from ..document import markdown_blocks
 from ..document.html import to_html
 from ..document.page import page
 from ..document.questions import counted
@@ -18,14 +18,13 @@ from ..exam.papers import Item, PrintRun
 from ..exam.settings import Exam, Question
 from ..exam.students import Student
 from ..files.filenames import safe_names
+from ..lookup_page.boxes import with_boxes
 from ..lookup_page.sealing import ROUNDS, sealed, student_secrets
-from ..qti.one_box import IF_ONE_LINE, one_box_blocks
 from ..variants.codes import LENGTH
 from . import Format
 
 _BODY_SECRET_BYTES = 16
 _NOT_DEALT = bytes(_BODY_SECRET_BYTES + LENGTH)
-_HOW = '<h3>How to answer</h3><p>Start your answer with your code, <code class="code"></code>.</p>'
 
 
 def write(run: PrintRun, folder: Path) -> None:
@@ -57,22 +56,13 @@ def _entries(
     for student in run.progress(sorted(secrets), len(secrets), f"Site {question.id}"):
         entry = _NOT_DEALT
         if item := dealt.get(student):
-            body = _body(item).encode()
+            body = with_boxes(item.variant, item.question.wording).encode()
             if body not in body_secrets:
                 body_secrets[body] = hmac.digest(secrets[student][0], body, "sha256")[:_BODY_SECRET_BYTES]
                 entries.update([sealed(body_secrets[body], question.id, zlib.compress(body))])
             entry = body_secrets[body] + item.code.encode()
         entries.update(sealed(secret, question.id, entry) for secret in secrets[student])
     return dict(sorted(entries.items()))
-
-
-def _body(item: Item) -> str:
-    blocks = question_blocks(item.variant, item.question.wording)
-    wording, closing = one_box_blocks(blocks, "Then, on a new line, type your answer.")
-    how, parts = to_html(closing), list(item.variant.parts.values())
-    if len(parts) > 1 or parts[0].shape == "table":
-        how += f"<p>{IF_ONE_LINE}</p>"
-    return f'{to_html(wording)}<div class="how">{_HOW}{how}</div>'
 
 
 def _page(run: PrintRun, question: Question, title: str, data: Mapping[str, object]) -> bytes:
@@ -88,7 +78,7 @@ def _page(run: PrintRun, question: Question, title: str, data: Mapping[str, obje
         points=counted(question.points, "point"),
         instructions=instructions,
         sealed=data,
-        script=resource("lookup.js"),
+        script=resource("answer.js") + resource("lookup.js"),
     )
     return page(f"{run.exam.title}: {question.id}", body, style=resource("page.css"))
 

@@ -26,7 +26,7 @@ from ..files.filenames import safe_names
 from ..qti.canvas_items import code_marker
 from ..qti.distractors import options
 from ..qti.markup import LmsWriter, literal
-from ..qti.one_box import decimal_sentence, labelling_sentence, listed_blocks, one_box_blocks
+from ..qti.one_box import decimal_sentence, listed_blocks, one_box_blocks
 from ..qti.package import Quiz, QuizSection, write_package
 from ..qti.pictures import Pictures
 from ..qti.questions import Choice, QuizQuestion, own_choices
@@ -106,13 +106,12 @@ def _entry(run: PrintRun, item: Item, folder: str) -> _SheetEntry:
     writer = _SheetWriter(Pictures(""))
     prompt = [
         f"Open the course's page for {question.id} and enter your student id to see your own question.",
-        "Start your answer with the code shown there. On a new line, type your answer as that page says. "
-        + labelling_sentence(blocks),
+        "Fill in the boxes there, press “Copy my answer”, and paste the text here unchanged.",
     ]
     return _SheetEntry(
         folder,
         f"{question.id}: {title}",
-        writer.blocks([Paragraph([line.strip()]) for line in prompt]),
+        writer.blocks([Paragraph([line]) for line in prompt]),
         f"{question.id} {item.code}: {title}",
         any(other.problem.params == variant.problem.params for other in dealt),
         writer.blocks([*wording, *closing]),

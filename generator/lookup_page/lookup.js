@@ -46,11 +46,12 @@ async function show(typed) {
   if (!entry.some(Boolean)) return "This question is not on your exam, so you have nothing to answer here.";
   const packed = new Blob([await unsealed(entry.slice(0, BODY_SECRET_BYTES))]).stream();
   const html = await new Response(packed.pipeThrough(new DecompressionStream("deflate"))).text();
-  document.getElementById("question").innerHTML = html;
+  const code = new TextDecoder().decode(entry.slice(BODY_SECRET_BYTES));
+  question.innerHTML = html;
   document.getElementById("typed").textContent = typed;
-  for (const place of variant.querySelectorAll(".code")) {
-    place.textContent = new TextDecoder().decode(entry.slice(BODY_SECRET_BYTES));
-  }
+  variant.querySelector(".code").textContent = code;
+  // Classmates may share a variant and a computer, so the id is part of the key.
+  startAnswering(code, [site.exam, code, looseForm(typed)].join(" "));
   variant.hidden = false;
   variant.querySelector("h2").focus();
   return "";

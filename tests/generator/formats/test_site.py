@@ -159,7 +159,7 @@ def test_every_form_is_written_and_each_kind_of_part_opens(tab, tmp_path):
         item = items[name]
         tab.goto(address(built, name))
         assert tab.evaluate(LOOK_UP, "1") == item.code
-        assert tab.locator(".how").is_visible() and not tab.locator(".key").count()
+        assert tab.locator(".part").count() == len(item.variant.parts) and not tab.locator(".key").count()
 
 
 def test_a_class_of_300_scores_as_from_a_plain_file(tab, tmp_path):
