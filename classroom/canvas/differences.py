@@ -1,17 +1,16 @@
 """canvas-differences.csv: where Bellmark's score differs from Canvas's provisional score, and why."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from ...generator.files.spreadsheet import csv_bytes
 from ..grading.results import QuestionResult, Results, points_text
+from ..responses.canvas.provisional import CANVAS_ROUNDING
 from ..responses.canvas.reader import CanvasRecord
 from .totals import canvas_records
 
 DIFFERENCES = "canvas-differences.csv"
 _HEADER = ("student", "name", "attempt", "question", "code", "answer", "canvas", "bellmark", "why")
-_CANVAS_ROUNDING = Fraction(1, 100)
 
 
 def write_differences(results: Results, folder: Path) -> Iterator[str]:
@@ -25,7 +24,7 @@ def write_differences(results: Results, folder: Path) -> Iterator[str]:
     lower = 0
     for result, question, record in compared:
         gain = (question.points or 0) - (record.score or 0)
-        if abs(gain) >= _CANVAS_ROUNDING:
+        if abs(gain) >= CANVAS_ROUNDING:
             lower += gain < 0
             who = [result.student.id, result.student.name, result.attempt or ""]
             what = [question.question.id, question.item and question.item.code]

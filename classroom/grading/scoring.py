@@ -14,6 +14,7 @@ from ...templates.marking.marks import Marks, PartMarks, mark
 from ...templates.marking.variant import Variant
 from ..responses.records import Response
 from .answers import Answer, gather
+from .canvas_witness import with_witness
 from .identify.attempts import AssignedQuestion, Attempt
 from .results import Decision, PartResult, QuestionResult, StudentResult
 from .review.cases import Case, Ruling
@@ -207,6 +208,8 @@ class Scorer:
                 boxes.get(name, ()),
                 name in boxes,
             )
+        record = next((response.lms for response in work.assigned.responses if response.lms), None)
+        parts = parts if work.question.void else with_witness(parts, record)
         return QuestionResult(
             work.question,
             "graded" if any(part.answered for part in parts.values()) else "missing",
@@ -215,7 +218,7 @@ class Scorer:
             parts,
             marks,
             next((part.pending for part in parts.values() if part.pending), ""),
-            next((response.lms for response in work.assigned.responses if response.lms), None),
+            record,
         )
 
     def _ruling(self, case: Case, answer: Answer | None) -> Ruling:

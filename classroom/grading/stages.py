@@ -24,6 +24,7 @@ from ..matching import Directory
 from ..responses import read_responses
 from ..responses.records import Context, Response
 from ..roster import read_roster
+from .canvas_witness import witness_doubts
 from .doubts import Doubt, with_pending
 from .fit import misfits
 from .identify.added_questions import AddedQuestions
@@ -186,6 +187,7 @@ def score_responses(
         for attempt in attempts.get(result.student.id, ())
         if attempt.number == result.attempt
     ]
+    doubts += witness_doubts(results, scorer.cases_of)
     doubts += misfits(issued, finder, choices, review, request, counted)
     return Scored(
         results, people.responses, review, doubts, notes, scorer, directory, bool(roster), people.unclaimed

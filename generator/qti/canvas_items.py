@@ -121,6 +121,14 @@ def blanks(item: Item) -> list[Blank]:
     return [Blank(f"b{number:03}", name, cell) for number, (name, cell) in enumerate(cells, 1)]
 
 
+def boxes_by_part(item: Item, texts: Sequence[str]) -> dict[str, list[str]]:
+    """Sort the texts of the `blanks` by the part that each belongs to."""
+    parts: dict[str, list[str]] = {}
+    for blank, text in zip(blanks(item), texts, strict=True):
+        parts.setdefault(blank.part, []).append(text)
+    return parts
+
+
 def option_label(part: Part, option: str) -> str:
     """Return the start of an option's text, which is the whole text if the part has no `option_texts`."""
     return f"{option}." if part.option_texts else option

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
+from typing import NamedTuple
 
 from ...graders import Choices, Grader, Policy, format_number
 from ...templates.framework.parts import Part
-from ...templates.framework.rounding import ends_within
+from ...templates.framework.rounding import ends_within, rounded, unit
 from ...templates.marking.variant import Variant
-from .canvas_items import Blank
+from .canvas_items import MAX_VALUES_PER_BLANK, Blank
 
 _MOST_EXACT_DECIMALS = 10
 _LARGEST_DENOMINATOR = 10_000
@@ -22,6 +23,30 @@ def spellings(variant: Variant, blank: Blank) -> tuple[str, ...]:
         return _number(key, variant.margin(key), variant.decimals)
     assert isinstance(key, frozenset)
     return _actions(key, part.options) if part.holds == "action" else _choices(key, part.options)
+
+
+class Listed(NamedTuple):
+    """What a blank accepts in a quiz that may have been built under another tolerance than today's."""
+
+    surely: frozenset[str]
+    """The texts that every tolerance accepts."""
+    possibly: frozenset[str]
+    """The texts within `widest_margin`, in lower case."""
+
+
+def listed(variant: Variant, blank: Blank) -> Listed:
+    key, decimals = variant.key[blank.part][blank.cell], variant.decimals
+    if not isinstance(key, Fraction):
+        texts = spellings(variant, blank)
+        return Listed(frozenset(texts), frozenset(map(str.lower, texts)))
+    widest = min(widest_margin(variant, key), MAX_VALUES_PER_BLANK * unit(decimals) / 2)
+    narrowest = abs(rounded(key, decimals) - key)
+    return Listed(frozenset(_number(key, narrowest, decimals)), frozenset(_number(key, widest, decimals)))
+
+
+def widest_margin(variant: Variant, key: Fraction) -> Fraction:
+    """Return today's margin, or the default margin if that is wider."""
+    return max(variant.margin(key), unit(variant.decimals))
 
 
 def separator(part: Part) -> str:

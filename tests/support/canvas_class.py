@@ -62,11 +62,11 @@ class CanvasClass(Class):
 
     def right(self, question):
         variant = self.variant(question)
-        return self._entered(question, variant.round(variant.key))
+        return self.entered(question, variant.round(variant.key))
 
     def wrong(self, question):
         variant = self.variant(question)
-        return self._entered(
+        return self.entered(
             question,
             {name: [1000 + cell for cell in cells] for name, cells in variant.round(variant.key).items()},
         )
@@ -99,9 +99,9 @@ class CanvasClass(Class):
             self.plain.append(row | {"answer": _written(variant, name, sheet)})
         if all(cell is None for cells in sheet.values() for cell in cells):
             return None
-        return self._entered(question, sheet, decimal_comma=0.5 < luck < 0.6)
+        return self.entered(question, sheet, decimal_comma=0.5 < luck < 0.6)
 
-    def _entered(self, question, sheet, decimal_comma=False):
+    def entered(self, question, sheet, decimal_comma=False):
         variant = self.variant(question)
         if question.kind == ESSAY:
             texts = [escape(_written(variant, name, sheet)).replace("\n", "<br>") for name in variant.parts]

@@ -115,6 +115,10 @@ class Quiz:
         scores = [attempt.score for attempt in self.of(user_id)]
         return max(scores) if self.policy == "keep_highest" else scores[-1]
 
+    def join_blanks(self, texts, attempt, question):
+        """How New Quizzes exports blanks is not known, so a test may put any other way in place of this."""
+        return ",".join(text.replace(",", "\\,") for text in texts)
+
     def report(self, engine):
         out = io.StringIO()
         csv.writer(out, lineterminator="\n").writerows(self.rows(engine))
@@ -141,7 +145,7 @@ class Quiz:
         return rows
 
     def _new_rows(self):
-        """Only the columns are known. How blanks and ticks are joined is a guess."""
+        """Only the columns are known. How blanks and ticks are joined, and points rounded, is a guess."""
         questions = [question for _, pool in self.groups for question in pool][::-1]
         header = [
             "Name",
@@ -169,11 +173,10 @@ class Quiz:
             row = [*_who(attempt), 77, "RL 001", "", "2026-03-02 15:40:11 UTC", "25:03:40", attempt.number]
             for question in questions:
                 answer = attempt.answers.get(question.id)
-                cells = (
-                    [_joined(answer), answer.points, "Graded"]
-                    if answer and _joined(answer)
-                    else ["", "", "Not Attempted"]
-                )
+                text = answer and _joined(answer)
+                if text and question.kind == BLANKS and isinstance(answer.value, list):
+                    text = self.join_blanks(answer.value, attempt, question)
+                cells = [text, round(answer.points, 2), "Graded"] if text else ["", "", "Not Attempted"]
                 row += [question.id, NEW_TYPES[question.kind], *cells]
             rows.append([*row, 0, 0, 0, self.points, attempt.score])
         return rows
@@ -208,7 +211,8 @@ def _joined(answer):
         return value if isinstance(value, str) else ""
     if answer.question.kind == ONE_CHOICE:
         return _strip_tags(value[0])
-    return ",".join(_strip_tags(text).replace(",", "\\,") for text in value)
+    texts = value if answer.question.kind == BLANKS else map(_strip_tags, value)
+    return ",".join(text.replace(",", "\\,") for text in texts)
 
 
 def _strip_tags(html):

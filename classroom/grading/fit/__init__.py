@@ -15,6 +15,7 @@ After changing a threshold, run benchmarks/fit.py, which counts false alarms and
 from collections.abc import Iterator, Sequence
 
 from ....generator.issuing.issued_exam import IssuedExam
+from ..canvas_witness import maybe_out_of_order
 from ..doubts import Confirmation, Doubt
 from ..identify.attempts import Attempt
 from ..identify.paper_choice import PaperChoices, question_case
@@ -38,7 +39,9 @@ def misfits(
     graded: Sequence[tuple[StudentResult, Attempt]],
 ) -> list[Doubt]:
     """Return a doubt for each misfit. `graded` pairs each student's result with the attempt that counts."""
-    answers = answers_of(graded)
+    # Where blanks are out of order, the answers that are not held are mostly wrong ones, and prove nothing.
+    unsure = maybe_out_of_order(result for result, _ in graded)
+    answers = [answer for answer in answers_of(graded) if answer.question not in unsure]
     left_out = len(graded) - len({answer.student.id for answer in answers})
     answers = [answer for answer in answers if not choices.is_settled(answer.student, answer.result)]
     # A scanned page names its own paper, so only typed answers can be on another.

@@ -147,7 +147,7 @@ def answers_of(graded: Iterable[tuple[StudentResult, Attempt]]) -> list[MarkedAn
                 for part_name, part in result.parts.items()
                 if part.typed and part.marks.status not in ("manual", "blank")
                 if not (part.decision and part.decision.share is not None)
-                if not (part.is_scanned and part.pending)
+                if not (part.pending and (part.is_scanned or result.lms))  # It may have been misread.
             }
             if not parts or not result.item or result.state == "void":
                 continue

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
 
 from ....generator.exam.papers import Item
 from ....generator.exam.students import Student, listing
@@ -14,8 +13,10 @@ from ....templates.framework.errors import InputError
 from ...matching import is_rounded_id
 from ...tables.rows import Row, Worksheet, column_letters, header_key, tidy
 from ..records import Context, LmsRecord, Respondent, Response
+from .blank_order import order_doubts
 from .cells import read_cell
 from .layout import AttemptRow, Engine, QuestionColumns, Report, reports
+from .provisional import CanvasAnswer, CanvasQuestion, points_in_canvas
 
 _POINTS = re.compile(r"-?\d{1,9}(?:[.,]\d{1,30})?")
 _NOT_DRAWN, _PERHAPS_NOT_DRAWN = "notshown", "notattempted"
@@ -31,13 +32,17 @@ class CanvasRecord(LmsRecord):
     """The attempt's points for quiz questions that are not the exam's; None if the quiz has no others."""
     last_attempt: int = 0
     """The number of the student's latest attempt in the report."""
+    out_of: Fraction = Fraction(0)
+    """The question's points in Canvas."""
+    explained: Fraction = Fraction(0)
+    """The most points that Canvas's own marking gives the answer as it was read."""
+    order_doubt: str = ""
+    """Why the blanks may have been read in the wrong order."""
 
 
-@dataclass(frozen=True, slots=True)
-class _ExamVariant:
+@dataclass(frozen=True, eq=False)
+class _ExamVariant(CanvasQuestion):
     block: QuestionColumns
-    item: Item
-    kind: QuestionType
 
 
 def read(sheets: Sequence[Worksheet], context: Context) -> list[Response] | None:
@@ -64,7 +69,7 @@ class _Reader:
             variant = issued.lock.variants.get(code)
             if variant and variant.question in issued.questions and code not in self._practice:
                 item = issued.item(code)
-                self._variants[variant.question].append(_ExamVariant(block, item, self._kind(block, item)))
+                self._variants[variant.question].append(_ExamVariant(item, self._kind(block, item), block))
             else:
                 self._others.append(block)
         self._misplaced = list(filter(self._may_be_exam_question, self._others))
@@ -91,8 +96,10 @@ class _Reader:
             self._context.note(
                 f"{place}: has only the attempt that Canvas kept; `canvas pull` fetches them all."
             )
-        for entry in attempts:
-            yield from self._attempt(entry)
+        answers = [{variant: self._answer(e, variant) for variant in self._had(e.row)} for e in attempts]
+        records = self._records([answer for of_attempt in answers for answer in of_attempt.values()])
+        for entry, of_attempt in zip(attempts, answers, strict=True):
+            yield from self._attempt(entry, of_attempt, records)
 
     def _kind(self, block: QuestionColumns, item: Item) -> QuestionType:
         # New Quizzes may shorten the stem, which is what marks an essay.
@@ -114,33 +121,59 @@ class _Reader:
             return f"{variant.question}, which is no longer in the exam file"
         return f"the code {code}, of another exam"
 
-    def _attempt(self, entry: AttemptRow) -> Iterator[Response]:
+    def _had(self, row: Row) -> list[_ExamVariant]:
+        drawn = [variant for variants in self._variants.values() for variant in self._drawn(row, variants)]
+        if not drawn and self._other_points(row):
+            # Only a question can carry these points, and a blank scores 0 whichever variant it was.
+            return next(iter(self._variants.values()))[:1]
+        return drawn
+
+    def _other_points(self, row: Row) -> Fraction | None:
+        points = (_points(row, block) or Fraction(0) for block in self._others)
+        return sum(points, Fraction(0)) if self._others else None
+
+    def _answer(self, entry: AttemptRow, variant: _ExamVariant) -> CanvasAnswer:
+        cell, points = entry.row.cell(variant.block.answer), _points(entry.row, variant.block)
+        reply = read_cell(self._report.engine, variant.item, variant.kind, cell, credited=bool(points))
+        return CanvasAnswer(entry.student.id, variant, reply, points)
+
+    def _records(self, answers: Sequence[CanvasAnswer]) -> dict[CanvasAnswer, CanvasRecord]:
+        """Return what Canvas's scores say about each answer, which takes the whole report to tell."""
+        points: dict[CanvasAnswer, Fraction] = {}
+        for name, (first, *_) in self._variants.items():
+            theirs = [answer for answer in answers if answer.question.item.question.id == name]
+            stated = _points(self._report.header, first.block)
+            points |= dict.fromkeys(theirs, stated or points_in_canvas(theirs, first.item.question.points))
+        doubts = order_doubts(points) if self._report.engine == "new" else {}
+        return {
+            answer: CanvasRecord(
+                score=answer.score,
+                engine=self._report.engine,
+                kind=answer.question.kind,
+                out_of=out_of,
+                explained=out_of * answer.share if answer.score else Fraction(0),
+                order_doubt=doubts.get(answer, ""),
+            )
+            for answer, out_of in points.items()
+        }
+
+    def _attempt(
+        self,
+        entry: AttemptRow,
+        answers: Mapping[_ExamVariant, CanvasAnswer],
+        records: Mapping[CanvasAnswer, CanvasRecord],
+    ) -> Iterator[Response]:
         row = entry.row
         common = Response(self._who(entry.student), row.place(), attempt=entry.attempt)
-        drawn = {name: self._drawn(row, variants) for name, variants in self._variants.items()}
-        other_points = sum((_points(row, block) or Fraction(0) for block in self._others), Fraction(0))
-        if other_points and not any(drawn.values()):
-            # Only a question can carry these points, and a blank scores 0 whichever variant it was.
-            drawn = {name: variants[:1] for name, variants in islice(self._variants.items(), 1)}
-        record = CanvasRecord(
-            engine=self._report.engine,
-            other_points=other_points if self._others else None,
-            last_attempt=self._last_attempt[entry.student.id],
-        )
-        for variant in (variant for variants in drawn.values() for variant in variants):
-            block, points = variant.block, _points(row, variant.block)
-            reply = read_cell(
-                record.engine, variant.item, variant.kind, row.cell(block.answer), credited=bool(points)
-            )
+        others, last = self._other_points(row), self._last_attempt[entry.student.id]
+        for variant, answer in answers.items():
+            reply, id = answer.reply, variant.block.classic_id
+            record = replace(records[answer], question_id=id, other_points=others, last_attempt=last)
+            code = variant.item.code
             yield replace(
-                common,
-                code=variant.item.code,
-                text=reply.text,
-                boxes=reply.boxes,
-                doubt=reply.doubt,
-                lms=replace(record, question_id=block.classic_id, score=points, kind=variant.kind),
+                common, code=code, text=reply.text, boxes=reply.boxes, doubt=reply.doubt, lms=record
             )
-        if not any(drawn.values()):
+        if not answers:
             # The attempt counts even if it shows no variant. A blank answer to no question says so.
             yield replace(common, question="(none)")
         # Yielding an answer to an unknown question keeps the missing exam question from scoring 0.

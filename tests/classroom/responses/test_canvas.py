@@ -43,12 +43,12 @@ def taken(group, *answers):
     return quiz
 
 
-def with_cell(group, engine, kind, write):
+def with_cell(group, engine, kind, write, points=None):
     """The result of the question of this kind, if its cell is `write(right answer)`."""
     answer = lambda question: "CELL" if question.kind == ESSAY == kind else group.right(question)  # noqa: E731
     quiz = taken(group, answer)
     drawn = next(a for a in quiz.attempts[0].answers.values() if a.question.kind == kind)
-    drawn.value = "CELL"
+    drawn.value, drawn.points = "CELL", drawn.points if points is None else points
     header, row = quiz.rows(engine)
     row[row.index("CELL")] = write(group.right(drawn.question))
     (result,) = classroom.score(group.exam, group.save([header, row])).students
@@ -178,7 +178,7 @@ def test_a_cut_off_or_anonymous_report_is_refused(group):
     ],
 )
 def test_blanks(group, engine, write, expected):
-    assert with_cell(group, engine, BLANKS, write).points == expected
+    assert with_cell(group, engine, BLANKS, write, expected).points == expected
 
 
 @ENGINES
