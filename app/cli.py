@@ -1,5 +1,6 @@
 """The `bellmark` command. Each module in commands/ holds the subcommand of its name."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -66,4 +67,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A class's variants live to the end, so searching them for garbage every 700 objects only costs time.
+    gc.set_threshold(100_000)
     cli(prog_name="bellmark")

@@ -24,6 +24,7 @@ def progress_bar(items: Iterable[T], total: int, label: str, /) -> Iterable[T]:
         return items
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # The monitor is a thread, and would keep the work on one core.
     return tqdm(items, desc=label, total=total, delay=0.2, leave=False, unit="")
 
 

@@ -11,7 +11,7 @@ from ..document.page import page
 from ..document.tree import Asked, Box, Boxes, Options
 from ..exam.papers import PrintRun
 from ..pages.cutting import Placed
-from ..pages.handout import EXTRA_ROOM, Handout, Section, handouts
+from ..pages.handout import EXTRA_ROOM, Handout, Section, write_each
 from ..pages.sizes import LARGE_FONT_SIZE, PageSize, action_names
 from . import Format
 
@@ -33,9 +33,12 @@ class _OnPaper(HtmlWriter):
 
 
 def write(run: PrintRun, folder: Path) -> None:
-    for handout, path in handouts(run, folder, ".html", "HTML"):
-        title = f"{handout.title} · {handout.recipient}"
-        path.write_bytes(page(title, handout_html(handout), style=handout_css(handout)))
+    write_each(run, folder, ".html", "HTML", _write_page)
+
+
+def _write_page(handout: Handout, path: Path) -> None:
+    title = f"{handout.title} · {handout.recipient}"
+    path.write_bytes(page(title, handout_html(handout), style=handout_css(handout)))
 
 
 def handout_html(handout: Handout) -> str:

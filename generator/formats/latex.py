@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..exam.papers import PrintRun
-from ..pages.handout import handouts
+from ..pages.handout import Handout, write_each
 from ..typesetting.glyphs import INSTALLED_FONTS, NameCheck
 from ..typesetting.latex import LatexWriter
 from ..typesetting.latex_text import FOREIGN, latex_text
@@ -11,12 +11,16 @@ from . import Format
 
 
 def write(run: PrintRun, folder: Path) -> None:
+    write_each(run, folder, ".tex", "LaTeX", _write_file)
+    # The files keep every name, as another machine may have a font.
     names = NameCheck(lambda name: INSTALLED_FONTS.lacking(name) if FOREIGN in latex_text(name) else [])
-    for handout, path in handouts(run, folder, ".tex", "LaTeX"):
-        # This call only notes the student. The file keeps the name, as another machine may have a font.
-        names.printable(handout)
-        path.write_bytes(LatexWriter(handout, path.parent).source().encode())
+    for student in filter(None, (paper.student for paper in run.papers)):
+        names.can_print(student.name, student.id)
     names.report(run.note, "LaTeX files, if compiled here,")
+
+
+def _write_file(handout: Handout, path: Path) -> None:
+    path.write_bytes(LatexWriter(handout, path.parent).source().encode())
 
 
 FORMAT = Format(write, per_student=True, separate_papers=True, extra_papers=["spare"])

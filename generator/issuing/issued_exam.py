@@ -1,9 +1,9 @@
 """Restoring the variants and papers that the lock records, under the current exam file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 from ...templates.catalog import find_template
@@ -48,10 +48,14 @@ class IssuedExam:
     def rekey_notes(self) -> list[str]:
         return [f"Accepted the new key of {len(set(self.rekeyed))} variants."] if self.rekeyed else []
 
-    def add(self, code: str, question: Question, variant: Variant, waived: Iterable[str]) -> None:
+    def add(self, code: str, record: IssuedVariant, variant: Variant | None) -> None:
+        """Record a new variant. If it is not at hand, it is solved now, while others are being drawn."""
+        self.lock.variants[code] = record
+        self._newly_drawn[code] = variant or self.item(code).variant
+
+    def record_of(self, question: Question, variant: Variant, waived: Iterable[str]) -> IssuedVariant:
         problem = variant.problem
-        self._newly_drawn[code] = variant
-        self.lock.variants[code] = IssuedVariant(
+        return IssuedVariant(
             question.id,
             self.lock.questions[question.id].edition,
             name_in_lock(question.template),
@@ -76,7 +80,7 @@ class IssuedExam:
         return Item(question, code, variant)
 
     def paper(self, record: IssuedPaper) -> Paper:
-        items = [self.item(code) for code in self.printed_codes(record).values()]
+        items = _Items(self, list(self.printed_codes(record).values()))
         student = self.lock.students[record.recipient] if record.kind == "student" else None
         return Paper(record.code, record.kind, record.recipient, student, items)
 
@@ -162,6 +166,23 @@ class IssuedExam:
             record, key=today, version=problem.version, params=problem.plain_params
         )
         self.rekeyed.append(code)
+
+
+class _Items(Sequence[Item]):
+    """A paper's items, restored when first read. A build that keeps its earlier files reads none."""
+
+    def __init__(self, issued: IssuedExam, codes: Sequence[str]) -> None:
+        self._issued, self._codes = issued, codes
+
+    @cached_property
+    def _restored(self) -> list[Item]:
+        return [self._issued.item(code) for code in self._codes]
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __getitem__(self, position: Any) -> Any:
+        return cast(Any, self._restored[position])
 
 
 def marked_as_issued(question: Question, record: IssuedVariant) -> Question:

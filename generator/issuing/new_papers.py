@@ -3,14 +3,17 @@
 import hashlib
 import json
 import secrets
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 from ...templates.framework.errors import InputError, located
 from ...templates.framework.rng import Rng
 from ...templates.framework.typed_values import plain
-from ..exam.papers import PaperKind, Progress
+from ...templates.marking.variant import Variant
+from ..cores import on_every_core
+from ..exam.papers import PaperKind, Progress, quietly
 from ..exam.settings import Exam, Question
 from ..variants.codes import new_code
 from ..variants.dealing import Dealer
@@ -18,7 +21,7 @@ from ..variants.fairness import describe
 from .class_settings import for_practice, settle_exam, sharing_notes
 from .edits import marking_of, settings_of
 from .issued_exam import IssuedExam, marked_as_issued
-from .lock import IssuedPaper, Lock
+from .lock import IssuedPaper, IssuedQuestion, IssuedVariant, Lock
 
 Recipient = tuple[PaperKind, str]
 
@@ -28,6 +31,26 @@ _EFFECT_OF_WAIVING = {
 }
 _FEW_PASS = 10
 """The instructor is told when more draws than this are rejected for each one that passes."""
+
+
+class _Need(NamedTuple):
+    """A question, and the papers that lack a variant of it."""
+
+    question: Question
+    papers: Sequence[IssuedPaper]
+
+
+@dataclass(frozen=True)
+class _Dealt:
+    issued_as: IssuedQuestion
+    records: Mapping[str, IssuedVariant]
+    """A paper's code → its new variant, as the lock stores it."""
+    notes: Sequence[str]
+    variants: Mapping[str, Variant] = field(default_factory=dict[str, Variant])
+    """The same variants, solved. Those dealt on another core cannot be pickled, and are solved again."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Dealt, (self.issued_as, self.records, self.notes)
 
 
 def new_lock(exam: Exam, seed: str | None) -> Lock:
@@ -60,17 +83,19 @@ def issue(
     }
     wanted = {recipient: _questions_for(issued, paper) for recipient, paper in papers.items()}
     questions = settle_exam(issued)
-    for question in questions:
-        lacking = [
-            p
-            for recipient, p in papers.items()
-            if question.id in wanted[recipient] and question.id not in p.variants
-        ]
-        if lacking:
-            with located(f"{issued.exam.path}: question {question.id}"):
-                dealer = _deal(issued, question, questions, lacking, progress)
-            for message in dealing_notes(dealer):
-                note(f"{question.id}: {message}")
+    needs = [
+        _Need(question, lacking)
+        for question in questions
+        if (lacking := [p for r, p in papers.items() if question.id in wanted[r] - p.variants.keys()])
+    ]
+    # Questions are dealt side by side, so the bar counts them, unless there is only one.
+    over_questions, over_papers = (progress, quietly) if len(needs) > 1 else (quietly, progress)
+    deal = partial(_deal, issued, questions, over_papers)
+    deals = on_every_core(deal, needs, variants=sum(len(need.papers) for need in needs))
+    for need, dealt in zip(needs, over_questions(deals, len(needs), "Drawing"), strict=True):
+        _record(issued, need, dealt)
+        for message in dealt.notes:
+            note(f"{need.question.id}: {message}")
     for message in sharing_notes(issued, questions):
         note(message)
     return papers
@@ -133,14 +158,40 @@ def _questions_for(issued: IssuedExam, paper: IssuedPaper) -> set[str]:
     return wanted
 
 
-def _deal(
-    issued: IssuedExam,
-    question: Question,
-    exam: Sequence[Question],
-    papers: Sequence[IssuedPaper],
-    progress: Progress,
-) -> Dealer:
-    lock = issued.lock
+def _deal(issued: IssuedExam, exam: Sequence[Question], progress: Progress, need: _Need) -> _Dealt:
+    """Draw a question's new variants. The lock is only read, since this may run on another core."""
+    lock, question = issued.lock, need.question
+    with located(f"{issued.exam.path}: question {question.id}"):
+        dealer, had = _dealer(lock, question)
+        issued_as = _with_worths(lock.questions[question.id], dealer)
+        practice = _practice_dealer(dealer, exam, Rng("practice", lock.seed, question.id, issued_as.edition))
+        variants: dict[str, Variant] = {}
+        for paper in progress(need.papers, len(need.papers), f"Drawing {question.id}"):
+            rng = _stream("variant", lock, paper, question)
+            if paper.kind != "practice":
+                variants[paper.code] = dealer.deal(rng, had.get((paper.kind, paper.recipient), ()))
+            elif variant := practice and practice.deal_unused(rng):
+                variants[paper.code] = variant
+    records = {code: issued.record_of(question, v, dealer.profile.waived) for code, v in variants.items()}
+    return _Dealt(issued_as, records, dealing_notes(dealer), variants)
+
+
+def _record(issued: IssuedExam, need: _Need, dealt: _Dealt) -> None:
+    lock, question = issued.lock, need.question
+    lock.questions[question.id] = dealt.issued_as
+    for paper in need.papers:
+        if record := dealt.records.get(paper.code):
+            code = paper.variants[question.id] = new_code(_stream("code", lock, paper, question), lock)
+            issued.add(code, record, dealt.variants.get(paper.code))
+
+
+def _stream(purpose: str, lock: Lock, paper: IssuedPaper, question: Question) -> Rng:
+    edition = lock.questions[question.id].edition
+    return Rng(purpose, lock.seed, paper.kind, paper.recipient, paper.sitting, question.id, edition)
+
+
+def _dealer(lock: Lock, question: Question) -> tuple[Dealer, dict[Recipient, set[str]]]:
+    """Return a dealer who knows what was issued, and the identities of the variants that each has had."""
     edition = lock.questions[question.id].edition
     in_use: dict[str, tuple[Any, Any]] = {}
     avoid: set[str] = set()
@@ -156,20 +207,7 @@ def _deal(
                 avoid.add(identity)
     if in_use:  # a late student's parts have the points that the class had
         question = marked_as_issued(question, lock.variants[next(iter(in_use))])
-    dealer = Dealer(question, in_use.values(), avoid)
-    _record_worths(lock, dealer, is_first=not in_use)
-    practice = _practice_dealer(dealer, exam, Rng("practice", lock.seed, question.id, edition))
-    for paper in progress(papers, len(papers), f"Drawing {question.id}"):
-        labels = (lock.seed, paper.kind, paper.recipient, paper.sitting, question.id, edition)
-        rng = Rng("variant", *labels)
-        if paper.kind == "practice":
-            variant = practice.deal_unused(rng) if practice else None
-        else:
-            variant = dealer.deal(rng, had.get((paper.kind, paper.recipient), ()))
-        if variant:
-            code = paper.variants[question.id] = new_code(Rng("code", *labels), lock)
-            issued.add(code, question, variant, dealer.profile.waived)
-    return dealer
+    return Dealer(question, in_use.values(), avoid), had
 
 
 def _practice_dealer(dealer: Dealer, exam: Sequence[Question], rng: Rng) -> Dealer | None:
@@ -181,14 +219,13 @@ def _practice_dealer(dealer: Dealer, exam: Sequence[Question], rng: Rng) -> Deal
     return None if template.is_own_content() else dealer
 
 
-def _record_worths(lock: Lock, dealer: Dealer, *, is_first: bool) -> None:
-    """Record the mistakes' worths for the new variants, or None if earlier variants had other worths."""
-    question, profile = dealer.question, dealer.profile
-    issued_as = lock.questions[question.id]
+def _with_worths(issued_as: IssuedQuestion, dealer: Dealer) -> IssuedQuestion:
+    """Add the mistakes' worths for the new variants, or None if earlier variants had other worths."""
+    question, profile, is_first = dealer.question, dealer.profile, not dealer.uses
     vetted = {"marking": marking_of(question), "worths": plain(profile.worths)}
     is_even = not any(rule.startswith("same-worth") for rule in profile.waived)
     holds = is_even and (is_first or issued_as.vetted == vetted)
-    lock.questions[question.id] = replace(issued_as, vetted=vetted if holds else None)
+    return replace(issued_as, vetted=vetted if holds else None)
 
 
 def widening_advice(dealer: Dealer) -> list[str]:

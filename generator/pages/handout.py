@@ -1,12 +1,12 @@
 """The content of one printed paper, or of its solutions, for the HTML, LaTeX and PDF formats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 from ...templates.framework.errors import located
+from ..cores import on_every_core
 from ..document.questions import counted, question_blocks, solution_blocks
 from ..document.tree import Blocks, by_part
 from ..document.wording.filling import markdown_blocks
@@ -86,34 +86,58 @@ class Handout:
         return " · ".join(filter(None, (self.name, self.id, self.label)))
 
 
+def write_each(
+    run: PrintRun, folder: Path, suffix: str, label: str, write: Callable[[Handout, Path], None]
+) -> None:
+    """Call `write` for each of `handouts`, on every core."""
+    pages, paths = _Pages(run), _paths(run, folder, suffix)
+
+    def write_both(paper: Paper) -> None:
+        for handout, path in zip(pages.of(paper), paths[paper.code], strict=True):
+            write(handout, path)
+
+    written = on_every_core(write_both, run.papers, variants=sum(len(paper.items) for paper in run.papers))
+    list(run.progress(written, len(run.papers), label))
+
+
 def handouts(run: PrintRun, folder: Path, suffix: str, label: str) -> Iterator[tuple[Handout, Path]]:
     """Yield each paper and then its solutions, with the path to write. `label` names the progress bar."""
-    students, solutions = folder / "students", folder / "instructor" / "solutions"
-    students.mkdir(parents=True, exist_ok=True)
-    solutions.mkdir(parents=True, exist_ok=True)
-    names = safe_names(paper.recipient for paper in run.papers)
-    pairs = run.progress(papers_and_solutions(run), len(run.papers), label)
-    for paper, (questions, worked) in zip(run.papers, pairs, strict=True):
-        yield questions, students / (names[paper.recipient] + suffix)
-        yield worked, solutions / (names[paper.recipient] + suffix)
+    pages, paths = _Pages(run), _paths(run, folder, suffix)
+    for paper in run.progress(run.papers, len(run.papers), label):
+        yield from zip(pages.of(paper), paths[paper.code], strict=True)
 
 
 def papers_and_solutions(run: PrintRun) -> Iterator[tuple[Handout, Handout]]:
-    exam = run.exam
-    with located(f"{exam.path}: cover"):
-        cover = markdown_blocks(exam.cover)
-    with located(f"{exam.path}: instructions"):
-        instructions = markdown_blocks(exam.instructions)
+    return map(_Pages(run).of, run.papers)
 
-    @cache
-    def planner(size: PageSize) -> Planner:
+
+def _paths(run: PrintRun, folder: Path, suffix: str) -> dict[str, list[Path]]:
+    """Make the folders, and return the paths of each paper and its solutions, by the paper's code."""
+    folders = folder / "students", folder / "instructor" / "solutions"
+    for one in folders:
+        one.mkdir(parents=True, exist_ok=True)
+    names = safe_names(paper.recipient for paper in run.papers)
+    return {paper.code: [one / (names[paper.recipient] + suffix) for one in folders] for paper in run.papers}
+
+
+class _Pages:
+    def __init__(self, run: PrintRun) -> None:
+        self._exam = exam = run.exam
+        with located(f"{exam.path}: cover"):
+            self._cover = markdown_blocks(exam.cover)
+        with located(f"{exam.path}: instructions"):
+            self._instructions = markdown_blocks(exam.instructions)
         earliest = [_questions(exam, paper) for paper in run.earliest or run.papers]
-        return Planner(size, instructions, bool(cover), earliest)
+        self._planners = {
+            size: Planner(size, self._instructions, bool(self._cover), earliest)
+            for size in {_size(exam, paper) for paper in run.papers}
+        }
 
-    for paper in run.papers:
-        student, questions = paper.student, _questions(exam, paper)
-        size = PageSize(exam.paper, LARGE_FONT_SIZE if student and student.large_print else USUAL_FONT_SIZE)
-        plan, headings = planner(size).plan(questions), _headings(paper)
+    def of(self, paper: Paper) -> tuple[Handout, Handout]:
+        """Return the paper and its solutions."""
+        exam, student = self._exam, paper.student
+        questions, size = _questions(exam, paper), _size(exam, paper)
+        plan, headings = self._planners[size].plan(questions), _headings(paper)
         total = sum((item.question.points for item in paper.items), Fraction(0))
         label = f"Version {paper.recipient}" if paper.kind == "version" else paper.recipient
         handout = Handout(
@@ -124,8 +148,8 @@ def papers_and_solutions(run: PrintRun) -> Iterator[tuple[Handout, Handout]]:
             label="" if student else label,
             code=paper.code,
             summary=f"{counted(len(questions), 'question')}, {counted(total, 'point')}",
-            cover=cover,
-            instructions=instructions,
+            cover=self._cover,
+            instructions=self._instructions,
             sections=[
                 replace(one, placed=placed) for one, placed in zip(headings, plan.questions, strict=True)
             ],
@@ -136,18 +160,20 @@ def papers_and_solutions(run: PrintRun) -> Iterator[tuple[Handout, Handout]]:
             replace(one, wording=_without_boxes(blocks), solution=_solution(exam, item))
             for one, (item, blocks) in zip(headings, questions, strict=True)
         ]
-        yield (
+        return handout, replace(
             handout,
-            replace(
-                handout,
-                title=f"{exam.title}: solutions",
-                is_solutions=True,
-                cover=(),
-                instructions=(),
-                sections=solved,
-                extra_pages=0,
-            ),
+            title=f"{exam.title}: solutions",
+            is_solutions=True,
+            cover=(),
+            instructions=(),
+            sections=solved,
+            extra_pages=0,
         )
+
+
+def _size(exam: Exam, paper: Paper) -> PageSize:
+    is_large = paper.student and paper.student.large_print
+    return PageSize(exam.paper, LARGE_FONT_SIZE if is_large else USUAL_FONT_SIZE)
 
 
 def _headings(paper: Paper) -> list[Section]:

@@ -72,10 +72,14 @@ class NameCheck:
         self._lacking = lacking
         self._ids: dict[str, None] = {}
 
+    def can_print(self, name: str, id: str) -> bool:
+        if self._lacking(name + id):
+            self._ids[id] = None
+        return id not in self._ids
+
     def printable(self, handout: Handout) -> Handout:
-        if not self._lacking(handout.name + handout.id):
+        if self.can_print(handout.name, handout.id):
             return handout
-        self._ids[handout.id] = None
         shown_id = code_points(handout.id) if self._lacking(handout.id) else handout.id
         return replace(handout, id=shown_id, name=shown_id if self._lacking(handout.name) else handout.name)
 
