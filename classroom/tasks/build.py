@@ -17,8 +17,8 @@ from ...generator.issuing.issued_exam import IssuedExam
 from ...generator.issuing.layout_file import add_layouts
 from ...generator.issuing.lock import Lock, read_lock, write_lock
 from ...generator.issuing.new_papers import Recipient, is_up_to_date, issue, new_lock
-from ...generator.printing.print_run import check_wording, write_run
-from ...generator.printing.stamps import exam_stamp, student_stamps
+from ...generator.printing.print_run import check_wording, file_groups, write_run
+from ...generator.printing.stamps import exam_stamp, has_own_code, run_stamp, student_stamps
 from ...templates.framework.errors import InputError
 from ..enrolment import class_list, enrol_class, enrol_some
 from .recipients import Audience, recipients_of
@@ -58,9 +58,9 @@ def build(
 ) -> Built:
     """Give each student on `roster` a paper, or make `variants` nameless versions.
 
-    A rebuild keeps the variants that were already issued. `only` limits the build to some students.
-    `sitting` names a further sitting, such as a make-up, with new variants. A build with `only` or `sitting`
-    is written to a subfolder of `out`.
+    A rebuild keeps the variants that were already issued, and the files that would come out the same. `only`
+    limits the build to some students. `sitting` names a further sitting, such as a make-up, with new
+    variants. A build with `only` or `sitting` is written to a subfolder of `out`.
     """
     settings = load_exam(exam)
     stamp = exam_stamp(settings)  # taken now, so that an edit during a long build outdates the output
@@ -99,14 +99,23 @@ def build(
         issued = IssuedExam(settings, lock, rekey=rekey)
         records = issue(issued, recipients, sitting, progress, notes.append)
         papers = [issued.paper(records[recipient]) for recipient in recipients]
-        notes += issued.rekey_notes()
-        notes += check_wording(settings, papers)
-
         run = print_run(issued, papers, audience, progress, notes.append)
-        with output.writing({stamp, *student_stamps(settings, enrolled.printable)}) as staging:
+        groups = file_groups(formats, papers, subfolder)
+        current = {stamp, *student_stamps(settings, enrolled.printable)}
+        made_from = run_stamp(run, papers, stamp, lock)
+        may_keep = () if rekey or has_own_code(settings) else groups
+        kept = [name for name in may_keep if output.can_keep(name, made_from, current)]
+        due = {name: format for name, format in groups.items() if name not in kept}
+        wording_notes = check_wording(settings, papers) if due else []
+        notes += [*issued.rekey_notes(), *wording_notes]
+
+        with output.writing(current) as staging:
             write_lock(settings.lock_path, lock)
-            keyed = [paper for paper in papers if paper.kind != "practice"]
-            write_run(run, keyed, formats, staging, subfolder, stamp)
+            without_notes = write_run(run, due, staging, subfolder, stamp)
+            if due and not wording_notes:  # A build that keeps files would not repeat the notes about them.
+                staging.made_from = dict.fromkeys(
+                    [*kept, *without_notes], run_stamp(run, papers, stamp, lock)
+                )
     if output.removed:
         notes.append(
             "The exam file, an own template, an image or the roster has changed, so these earlier files were "
@@ -117,7 +126,7 @@ def build(
         list(formats),
         run.papers if any(format.per_student for format in formats.values()) else (),
         notes,
-        any(Path(name).is_relative_to(Path(subfolder, "students")) for name in output.written),
+        any(Path(file).is_relative_to(Path(subfolder, "students")) for file in output.files_of(groups)),
     )
 
 

@@ -4,7 +4,8 @@ import json
 import shutil
 from collections.abc import Collection, Generator, Iterable, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 from ...templates.framework.errors import InputError
@@ -27,6 +28,11 @@ class _FileGroup:
     files: list[str]
     stamps: list[str]
     """Digests of the files' inputs. The group is out of date once any digest is no longer current."""
+    seal: str = ""
+    """A digest of all that the files were made from, and of their contents and permissions."""
+
+    def is_current(self, current: Collection[str] | None) -> bool:
+        return current is None or all(stamp in current for stamp in self.stamps)
 
 
 class Staging:
@@ -34,12 +40,13 @@ class Staging:
         self._path = path
         self._roots: dict[str, Path] = {}
         self._stamps: dict[str, list[str]] = {}
+        self.made_from: dict[str, str] = {}
+        """A group's name → a digest of all that decides its files. Only such a group can be kept later."""
 
     def folder(self, group: str, under: str = "", stamps: Iterable[str] = ()) -> Path:
         """Return an empty folder for a group's files. It stands for the output folder's subfolder `under`."""
-        name = f"{under}/{group}" if under else group
-        root = self._roots[name] = self._path / str(len(self._roots))
-        self._stamps[name] = sorted(stamps)
+        root = self._roots[group] = self._path / str(len(self._roots))
+        self._stamps[group] = sorted(stamps)
         (root / under).mkdir(parents=True)
         return root / under
 
@@ -60,8 +67,6 @@ class OutputFolder:
     def __init__(self, path: Path, exam_id: str, *, new_lock: bool = False, public: bool = False) -> None:
         """Unless `public` is set, the files written are private to their owner and ignored by git."""
         self.path, self._exam_id, self._new_lock, self._public = path, exam_id, new_lock, public
-        self.written: list[str] = []
-        """The files that the last `writing` block wrote, relative to `path`."""
         self.removed: list[str] = []
         """The groups that the last `writing` block removed as out of date."""
         if path.exists() and not path.is_dir():
@@ -78,6 +83,23 @@ class OutputFolder:
         """Return whether the file `name` was written without `stamp` among its stamps."""
         return any(name in group.files and stamp not in group.stamps for group in self._groups.values())
 
+    def files_of(self, groups: Iterable[str]) -> set[str]:
+        """Return the groups' files, relative to `path`."""
+        return _files_of({name: self._groups[name] for name in groups})
+
+    def can_keep(self, name: str, made_from: str, current: Collection[str]) -> bool:
+        """Return whether a group was made from these very inputs, and its files are still as written."""
+        group = self._groups.get(name)
+        with suppress(OSError):  # a lost file
+            return bool(group and group.is_current(current) and group.seal == self._seal(group, made_from))
+        return False
+
+    def _seal(self, group: _FileGroup, made_from: str) -> str:
+        seal = sha256(made_from.encode())
+        for path in (self.path / name for name in group.files):
+            seal.update(f"{path.stat().st_mode} ".encode() + sha256(path.read_bytes()).digest())
+        return seal.hexdigest()
+
     @contextmanager
     def writing(self, current: Collection[str] | None = None) -> Generator[Staging]:
         """Stage files, which replace their groups' earlier files if the block ends without an error.
@@ -89,7 +111,7 @@ class OutputFolder:
             with self._staging() as staging:
                 self._groups = self._read_manifest()  # another exam's run may have come first
                 yield staging
-                self._publish(*staging.contents(), current)
+                self._publish(staging, current)
         except OSError as error:
             if error.filename and not Path(error.filename).is_relative_to(self.path / _STAGING):
                 raise
@@ -125,7 +147,9 @@ class OutputFolder:
             manifest = json.loads(path.read_bytes())
             owner = manifest["exam"]
             groups = {
-                name: _FileGroup([*map(str, group["files"])], [*map(str, group["stamps"])])
+                name: _FileGroup(
+                    [*map(str, group["files"])], [*map(str, group["stamps"])], str(group.get("seal", ""))
+                )
                 for name, group in dict(manifest["groups"]).items()
             }
         except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -149,9 +173,8 @@ class OutputFolder:
             "different ones. Otherwise, as for a second exam here, choose another folder with --out."
         )
 
-    def _publish(
-        self, fresh: Mapping[str, _FileGroup], sources: Mapping[str, Path], current: Collection[str] | None
-    ) -> None:
+    def _publish(self, staging: Staging, current: Collection[str] | None) -> None:
+        fresh, sources = staging.contents()
         earlier, ours = self._groups, _files_of(self._groups)
         targets = {name: self.path / name for name in sources}
         folders = {target.parent for target in targets.values()}
@@ -160,11 +183,7 @@ class OutputFolder:
         for name in sorted(sources.keys() - ours):
             _check_free(targets[name], sources[name])
         others = {name: group for name, group in earlier.items() if name not in fresh}
-        outdated = [
-            name
-            for name, group in others.items()
-            if current is not None and any(stamp not in current for stamp in group.stamps)
-        ]
+        outdated = [name for name, group in others.items() if not group.is_current(current)]
         final = {name: group for name, group in others.items() if name not in outdated} | dict(fresh)
         # If the run is killed while moving files, the manifest must claim old and new files, as out of date.
         mixed = {
@@ -185,8 +204,10 @@ class OutputFolder:
                 source.replace(targets[name])
             except OSError as error:  # on Windows, a file that is open in another program
                 raise OSError(error.errno, error.strerror, str(targets[name])) from error
+        for name, made_from in staging.made_from.items():
+            final[name] = replace(final[name], seal=self._seal(final[name], made_from))
         self._save(final)
-        self.written, self.removed = sorted(sources), outdated
+        self.removed = outdated
 
     def _hide(self, sources: Mapping[str, Path], names: Iterable[str]) -> None:
         """Make the new files private, and hide them from git with any files that an older release wrote."""

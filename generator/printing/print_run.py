@@ -1,6 +1,8 @@
 """Checking a print run's wording, and writing the run in each format."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from ...templates.framework.errors import InputError, located
 from ...templates.problems.fixed.problem import Fixed
@@ -12,13 +14,11 @@ from ..formats import Format
 from .key_table import key_rows
 from .stamps import student_stamps
 
-_KEY = "key.csv"
-
 
 def check_wording(exam: Exam, papers: Sequence[Paper]) -> list[str]:
     """Raise `InputError` for faults in the exam's wording, and return notes about the wording.
 
-    A build calls this before it records anything as issued.
+    A build calls this before it records anything as issued. It restores every paper, which checks its key.
     """
     from ..document.questions import question_blocks, solution_blocks
     from ..wording_check.hidden_values import is_own_wording, unstated_conventions, wording_faults
@@ -50,19 +50,30 @@ def check_wording(exam: Exam, papers: Sequence[Paper]) -> list[str]:
     return notes
 
 
+def file_groups(formats: Mapping[str, Format], papers: Sequence[Paper], subfolder: str) -> dict[str, Format]:
+    """Return what writes each group of a build's files: the formats, and key.csv for all but practice."""
+
+    def write_key(_run: PrintRun, folder: Path) -> None:
+        (folder / KEY_FILE).parent.mkdir()
+        (folder / KEY_FILE).write_bytes(csv_bytes(key_rows(p for p in papers if p.kind != "practice")))
+
+    groups = {**formats, "key.csv": Format(write_key)}
+    return {f"{subfolder}/{name}" if subfolder else name: format for name, format in groups.items()}
+
+
 def write_run(
-    run: PrintRun,
-    keyed: Sequence[Paper],
-    formats: Mapping[str, Format],
-    staging: Staging,
-    subfolder: str,
-    stamp: str,
-) -> None:
-    """Write the run in each format, and key.csv for the `keyed` papers. `stamp` is the `exam_stamp`."""
+    run: PrintRun, groups: Mapping[str, Format], staging: Staging, subfolder: str, stamp: str
+) -> list[str]:
+    """Write these `file_groups`, and return those that gave no note. `stamp` is the `exam_stamp`."""
     nameless = {stamp}
     personal = nameless | student_stamps(run.exam, (paper.student for paper in run.papers if paper.student))
-    for name, format in formats.items():
-        format.write(run, staging.folder(name, subfolder, personal if format.per_student else nameless))
-    key = staging.folder(_KEY, subfolder, nameless) / KEY_FILE
-    key.parent.mkdir()
-    key.write_bytes(csv_bytes(key_rows(keyed)))
+    without_notes: list[str] = []
+    for name, format in groups.items():
+        notes: list[str] = []
+        folder = staging.folder(name, subfolder, personal if format.per_student else nameless)
+        format.write(replace(run, note=notes.append), folder)
+        for note in notes:
+            run.note(note)
+        if not notes:
+            without_notes.append(name)
+    return without_notes
