@@ -1,7 +1,7 @@
 """Merge a student's responses to one question, from all rows and files, into one answer per part."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -13,7 +13,7 @@ from ..responses.part_names import part_named, shown_name
 from ..responses.records import Response
 from ..tables.rows import header_key, tidy
 from .copied_text import copied_parts
-from .splitting import split_parts
+from .splitting import as_readable, split_answer
 
 _OR = "\n— or —\n"
 
@@ -52,23 +52,22 @@ def _pieces(response: Response, variant: Variant) -> Iterator[tuple[str, Respons
         yield from ((name, replace(response, text=text)) for name, text in texts.items())
     elif response.part or len(parts) == 1:
         if name := part_named(response.part or "1", parts):
-            yield name, response
+            text = as_readable(response.text, variant.graders.get(name)) if is_whole else response.text
+            yield name, response if text == response.text else replace(response, text=text)
     elif response.boxes is not None:
         sizes = [len(part.labels) or 1 for part in parts.values()]
         for name, size, end in zip(parts, sizes, accumulate(sizes), strict=True):
             places = [at for at in range(end - size, end) if at in response.boxes]
             yield name, replace(response, boxes={at - end + size: response.boxes[at] for at in places})
-    elif (texts := split_parts(response.text, parts)) and _all_readable(texts, variant):
-        yield from ((name, replace(response, text=text)) for name, text in texts.items())
     else:
-        names = ", ".join(shown_name(name, parts) for name in parts)
+        texts = split_answer(response.text, parts, variant.graders)
+        names = ", ".join(shown_name(name, parts) for name in parts if name not in texts)
         doubt = f"one text holds all of the parts, and they cannot all be read apart: {names}"
-        yield from ((name, replace(response, doubt=doubt)) for name in parts)
-
-
-def _all_readable(texts: Mapping[str, str], variant: Variant) -> bool:
-    """Whether every piece can be read. An unreadable piece suggests that the text was cut wrongly."""
-    return not any(isinstance(meaning(texts[name], grader), str) for name, grader in variant.graders.items())
+        for name in parts:
+            yield (
+                name,
+                replace(response, text=texts[name]) if name in texts else replace(response, doubt=doubt),
+            )
 
 
 def _merged(part: Part, grader: Grader | None, responses: Sequence[Response]) -> Answer:
