@@ -44,9 +44,10 @@ class _Numeric(Grader):
         if given is None:
             return False
         margin = max(self.tolerance, self.relative * abs(expected)) if self.relative else self.tolerance
-        # |a/b − c/d| ≤ margin, multiplied out. Subtracting Fractions here costs a tenth of a build.
+        # |a/b − c/d| ≤ e/f, multiplied out. Subtracting Fractions here costs a tenth of a build.
         (a, b), (c, d) = expected.as_integer_ratio(), given.as_integer_ratio()
-        return abs(a * d - c * b) * margin.denominator <= margin.numerator * b * d
+        e, f = margin.as_integer_ratio()
+        return abs(a * d - c * b) * f <= e * b * d
 
 
 class Number(_Numeric):

@@ -7,7 +7,7 @@ from itertools import chain
 from math import gcd, lcm
 from typing import NamedTuple
 
-from .arithmetic import ONE, dot
+from .arithmetic import ONE, dot, ratio
 
 _Row = dict[str | None, int]  # Σ row[s]·V(s) + row[None] = 0
 
@@ -41,7 +41,7 @@ def solve(equations: Mapping[str, Equation], discount: Fraction) -> dict[str, Fr
     known: dict[str | None, Fraction] = {None: ONE}
     for state, row in reversed(eliminated):
         own = row.pop(state)
-        known[state] = dot((weight, known[s]) for s, weight in row.items()) / -own
+        known[state] = dot([(weight, known[s]) for s, weight in row.items()], times=ratio(-1, own))
     return {state: known[state] for state in equations}
 
 

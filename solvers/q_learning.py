@@ -78,7 +78,7 @@ def learn_q(
         future = future_of(position, next_values) if next_values else ZERO
         target = dot([(discount, future)], plus=reward)
         old = q[state][action]
-        new = carry(dot([(alpha, target - old)], plus=old))
+        new = carry(dot([(1, target), (-1, old)], times=alpha, plus=old))
         q[state] = {**q[state], action: new}  # a new row, since earlier updates hold the old row
         visits[state, action] += 1
         updates.append(Update(transition, alpha, old, next_values, future, target, new))

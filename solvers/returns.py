@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from .arithmetic import ONE, ZERO
+from .arithmetic import ONE, ZERO, dot
 from .carry import Carry, exact
 from .errors import SolverError
 from .polynomials import evaluate, polynomial_text, sum_text
@@ -46,7 +46,7 @@ def returns_to_go(rewards: Sequence[Fraction], discount: Fraction, carry: Carry 
     """Return G_t = r_t + γ · G_(t+1) for each t. Carries each G_t, last first."""
     returns = [ZERO]
     for reward in reversed(rewards):
-        returns.append(carry(reward + discount * returns[-1]))
+        returns.append(carry(dot([(discount, returns[-1])], plus=reward)))
     return returns[:0:-1]
 
 

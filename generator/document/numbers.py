@@ -27,11 +27,14 @@ class Related(NamedTuple):
     tex: str
 
 
-@lru_cache(maxsize=8192)
 def numeral(value: Fraction | int, decimals: int) -> Numeral:
     """Format a number. If it must be rounded, it gets two places more than the `decimals` of the answers."""
-    value = Fraction(value)
-    numerator, denominator = value.as_integer_ratio()
+    return _numeral(*value.as_integer_ratio(), decimals)  # a Fraction is slow to hash
+
+
+@lru_cache(maxsize=8192)
+def _numeral(numerator: int, denominator: int, decimals: int) -> Numeral:
+    value = Fraction(numerator, denominator)
     if 10**_MOST_EXACT_DECIMALS % denominator == 0:
         text = format_number(value)
         return Numeral(text.replace("-", "−"), text, True)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 from math import ceil
 
+from ...solvers.arithmetic import ratio
 from ...solvers.carry import Carry
 
 
@@ -21,7 +22,7 @@ def rounded(value: Fraction, decimals: int) -> Fraction:
     if scale % denominator == 0:
         return value
     units = (2 * abs(numerator) * scale + denominator) // (2 * denominator)
-    return Fraction(units if numerator > 0 else -units, scale)
+    return ratio(units if numerator > 0 else -units, scale)
 
 
 def roundings(value: Fraction, decimals: int) -> list[Fraction]:

@@ -51,7 +51,7 @@ def _following_steps(variant: Variant, given: Given, written: Written, wrong: Se
     if not any(isinstance(cell, Fraction) for cell in written.values()):
         return set()
     if made := next(variant.mistakes_giving(given), None):
-        return _following_mistake(variant, by_place(variant.ways_to_write(made[1])[0]), wrong)
+        return _following_mistake(variant, by_place(variant.exactly_written(made[1])), wrong)
     guessed = _guessed(variant, given) & wrong
     if guessed == wrong:
         return set()
@@ -157,8 +157,9 @@ def _guessed(variant: Variant, given: Given) -> set[Place]:
 
 def _zeros(variant: Variant, written: Written, slips: Set[Place]) -> set[Place]:
     """Return the slips that are 0, if there are at least two. They count as filler."""
-    near = _ALIKE * variant.tolerance
-    zeros = {at for at in slips if isinstance(cell := written[at], Fraction) and -near <= cell <= near}
+    high = _ALIKE * variant.tolerance
+    low = -high
+    zeros = {at for at in slips if isinstance(cell := written[at], Fraction) and low <= cell <= high}
     return zeros if len(zeros) > 1 else set()
 
 

@@ -4,19 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from typing import Literal
 
 from ...graders import Cell, Unreadable
-from ...solvers.arithmetic import dot
+from ...solvers.arithmetic import dot, ratio
 from ..framework.parts import CellsByPart, Given, Part
 from .follow_through import following_cells
 from .variant import ZERO, Variant
 
 Outcome = Literal["right", "follows", "wrong", "empty"]
 Status = Literal["correct", "partial", "incorrect", "unreadable", "blank", "manual"]
-
-_share = cache(Fraction)
 
 
 @dataclass(frozen=True)
@@ -129,9 +126,9 @@ def _credits(variant: Variant, given: Given, outcomes: Mapping[str, list[Outcome
         if part.per_option and row == ["wrong"]:
             # A wrong option cancels a right one, so that guessing earns little.
             size, misjudged = len(part.options), len(_misjudged(variant, name, given))
-            credits[name] = _share(max(0, size - 2 * misjudged), size)
+            credits[name] = ratio(max(0, size - 2 * misjudged), size)
         else:
-            credits[name] = _share(row.count("right") + row.count("follows"), len(row))
+            credits[name] = ratio(row.count("right") + row.count("follows"), len(row))
     return credits
 
 

@@ -3,8 +3,9 @@
 Seven points over parts of 2, 4 and 3 cells are 1.5, 3 and 2.5, not 1.5556, 3.1111 and 2.3333.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 _STEPS = tuple(Fraction(1, count) for count in (2, 4, 10, 20, 100))
 """The amounts that a part's points may be a multiple of, coarsest first."""
@@ -12,23 +13,24 @@ _LARGEST_MOVE = Fraction(1, 5)
 """A step is too coarse if it moves a part's points by more than this share of the total."""
 
 
-def default_points(
-    weights: Mapping[str, Fraction],
-    stated: Sequence[Fraction],
-    guessable: Collection[str],
+@lru_cache(maxsize=256)  # All variants of a question have the same parts.
+def default_shares(
+    weights: tuple[tuple[str, Fraction | int], ...],
+    stated: tuple[Fraction, ...],
+    guessable: tuple[str, ...],
     total: Fraction,
     total_at_issue: Fraction,
 ) -> dict[str, Fraction]:
-    """Return each part's points. After a change of the total, they keep to the printed split if they can.
+    """Return each part's share of the total. A changed total keeps to the printed split if it can.
 
     `stated` has the points that a file gives to the last parts. They stand unless the total scales them.
     """
-    points = in_proportion(weights, total)
+    points = in_proportion({name: Fraction(weight) for name, weight in weights}, total)
     own = dict(zip(reversed(points), reversed(stated), strict=False))
     free = {name: share for name, share in points.items() if share != own.get(name)}
     left = sum(free.values(), Fraction(0))
     as_issued = in_round_amounts(free, left * total_at_issue / total or left, guessable)
-    return points | in_round_amounts(as_issued, left, guessable)
+    return in_proportion(points | in_round_amounts(as_issued, left, guessable), Fraction(1))
 
 
 def in_proportion(weights: Mapping[str, Fraction], total: Fraction) -> dict[str, Fraction]:

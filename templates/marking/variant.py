@@ -14,7 +14,7 @@ from ..framework.parts import Answers, CellsByPart, Given, Place, exactly
 from ..framework.problem import Mistake, Problem
 from ..framework.rounding import honest_carries, round_up, rounded, unit
 from ..framework.typed_values import plain
-from .part_points import default_points, in_proportion
+from .part_points import default_shares, in_proportion
 from .working import Working
 
 ZERO = Fraction(0)
@@ -101,26 +101,27 @@ class Variant:
 
     def ways_to_write(self, answer: CellsByPart) -> list[CellsByPart]:
         """Return an answer exact and rounded. Where actions tie, one way takes the first and one the last."""
-
-        def settled(pick: Callable[[frozenset[str]], str], answer: CellsByPart) -> CellsByPart:
-            return {
-                name: tuple(frozenset([pick(cell)]) for cell in cells if isinstance(cell, frozenset))
-                if self.parts[name].holds == "action"
-                else cells
-                for name, cells in answer.items()
-            }
-
-        exact, short = settled(min, answer), settled(max, self.round(answer))
+        exact, short = self.exactly_written(answer), self._settled(max, self.round(answer))
         return [exact] if exact == short else [exact, short]
+
+    def exactly_written(self, answer: CellsByPart) -> CellsByPart:
+        return self._settled(min, answer)
+
+    def _settled(self, pick: Callable[[frozenset[str]], str], answer: CellsByPart) -> CellsByPart:
+        return {
+            name: tuple([frozenset([pick(cell)]) for cell in cells if isinstance(cell, frozenset)])
+            if self.parts[name].holds == "action"
+            else cells
+            for name, cells in answer.items()
+        }
 
     def agrees(self, answer: CellsByPart, given: Given) -> bool:
         """Whether every cell that the student filled would be right if `answer` were the key."""
-        return all(
-            cell is None or grader.accepts(other, cell)
-            for name, grader in self.graders.items()
-            if name in given
-            for other, cell in zip(answer[name], given[name], strict=True)
-        )
+        for name, grader in self.graders.items():
+            for other, cell in zip(answer[name], given[name], strict=True) if name in given else ():
+                if cell is not None and not grader.accepts(other, cell):
+                    return False
+        return True
 
     @cached_property
     def honest_answers(self) -> list[CellsByPart]:
@@ -172,16 +173,13 @@ class Variant:
     def shares(self) -> dict[str, Fraction]:
         """Each part's share of the question's points."""
         marking = self.marking
-        weights = {
-            name: Fraction(marking.weights.get(name, part.weight or len(part.labels)))
-            for name, part in self.parts.items()
-        }
-        if marking.points and marking.points_at_issue is not None and not marking.weights:
-            written = self.problem.written_in_file
-            stated = list(written.points.values()) if written else []
-            guessable = [name for name, part in self.parts.items() if part.options]
-            weights = default_points(weights, stated, guessable, marking.points, marking.points_at_issue)
-        return in_proportion(weights, Fraction(1))
+        weights = [(n, marking.weights.get(n, p.weight or len(p.labels))) for n, p in self.parts.items()]
+        if not marking.points or marking.points_at_issue is None or marking.weights:
+            return in_proportion({name: Fraction(weight) for name, weight in weights}, Fraction(1))
+        written = self.problem.written_in_file
+        stated = tuple(written.points.values()) if written else ()
+        guessable = tuple(name for name, part in self.parts.items() if part.options)
+        return default_shares(tuple(weights), stated, guessable, marking.points, marking.points_at_issue)
 
     @cached_property
     def keyed_share(self) -> Fraction:

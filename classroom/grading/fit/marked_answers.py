@@ -98,10 +98,10 @@ class Pool:
         if likeness == "near":
             return self._is_near(answer, item, given)
         graders, key = item.variant.graders, item.variant.key
-        right = sum(graders[name].accepts(key[name][at], answer.cells[name, at]) for name, at in given)
+        right = (graders[name].accepts(key[name][at], answer.cells[name, at]) for name, at in given)
         if likeness == "right":
-            return right == len(given)
-        return 2 * right >= len(given) or any(
+            return all(right)
+        return 2 * sum(right) >= len(given) or any(
             all(graders[name].accepts(mistaken[name][at], answer.cells[name, at]) for name, at in given)
             for _, mistaken in item.variant.mistake_answers()
         )

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from markdown_it.tree import SyntaxTreeNode
-
 from ....templates.framework.errors import InputError
 from ....templates.framework.markup import Markdown, Table, Tex
 from ....templates.pictures.figure import Figure, Image
@@ -30,7 +28,7 @@ from ..tree import (
     Styled,
     Tabular,
 )
-from .parsing import HOLE, HOLE_OR_MATH, MarkupError, MathWithHoles, parse, without_holes
+from .parsing import HOLE, MarkupError, Node, parse, without_holes
 from .substitution import filled
 
 Value = str | Numeral | Related | Tabular | Figure | Image
@@ -50,8 +48,7 @@ def markdown_inlines(text: str) -> Inlines:
 
 def fill(text: str, values: Sequence[Value]) -> list[Block]:
     """Read Markdown that has holes, and put the value of each hole's number in its place."""
-    tree, formulas = parse(text)
-    return _TreeBuilder(formulas, values).blocks(tree)
+    return _TreeBuilder(values).blocks(parse(text))
 
 
 def prepared(value: object, decimals: int) -> Value:
@@ -132,71 +129,66 @@ def _paragraphs(nodes: Iterable[Inline | Block]) -> Iterator[Block]:
 
 @dataclass
 class _TreeBuilder:
-    formulas: Sequence[Math | MathWithHoles]
     values: Sequence[Value]
 
-    def blocks(self, parent: SyntaxTreeNode) -> list[Block]:
+    def blocks(self, parent: Node) -> list[Block]:
         return [block for node in parent.children for block in self._blocks(node)]
 
-    def _blocks(self, node: SyntaxTreeNode) -> Iterable[Block]:
+    def _blocks(self, node: Node) -> Iterable[Block]:
         match node.type:
             case "paragraph":
                 return _paragraphs(self._content(node))
             case "heading":
-                return [Heading(int(node.tag[1]), self._inlines(node))]
+                return [Heading(int(node.source.tag[1]), self._inlines(node))]
             case "bullet_list" | "ordered_list":
-                start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
+                start = int(node.source.attrs.get("start", 1)) if node.type == "ordered_list" else None
                 return [Listing([self.blocks(item) for item in node.children], start)]
             case "blockquote":
                 return [Quote(self.blocks(node))]
             case "fence":
-                return [CodeBlock(self._code(node.content.rstrip("\n")))]
+                return [CodeBlock(self._code(node.source.content.rstrip("\n")))]
             case "table":
                 return [self._table([row for section in node.children for row in section.children])]
             case _:
                 return [Rule()]
 
-    def _table(self, rows: Sequence[SyntaxTreeNode]) -> Tabular:
+    def _table(self, rows: Sequence[Node]) -> Tabular:
         header, *body = [[self._inlines(cell) for cell in row.children] for row in rows]
-        styles = [cell.attrs.get("style") for cell in rows[0].children]
+        styles = [cell.source.attrs.get("style") for cell in rows[0].children]
         alignments: list[Alignment] = [_ALIGNMENTS.get(style, "center") for style in styles]
         return Tabular(header if any(header) else (), body, alignments, row_headers=False)
 
-    def _inlines(self, parent: SyntaxTreeNode) -> list[Inline]:
+    def _inlines(self, parent: Node) -> list[Inline]:
         return _as_inlines(self._content(parent))
 
-    def _content(self, parent: SyntaxTreeNode) -> list[Inline | Block]:
+    def _content(self, parent: Node) -> list[Inline | Block]:
         content: list[Inline | Block] = []
         for node in parent.children:
             match kind := node.type:
+                case "text":
+                    content += self._text(node)
                 case "inline":
                     content += self._content(node)
                 case "em" | "strong":
                     content.append(Styled(kind, self._inlines(node)))
                 case "code_inline":
-                    content.append(Code(self._code(node.content)))
+                    content.append(Code(self._code(node.source.content)))
                 case "link":
-                    content.append(Link(str(node.attrs["href"]), self._inlines(node)))
+                    content.append(Link(str(node.source.attrs["href"]), self._inlines(node)))
                 case "hardbreak":
                     content.append(LineBreak())
-                case "image":
-                    raise MarkupError("Markdown cannot place a picture; give the question an `image`", "![")
                 case _:
-                    content += self._text(node.content)
+                    raise MarkupError("Markdown cannot place a picture; give the question an `image`", "![")
         return content
 
-    def _text(self, text: str) -> Iterator[Inline | Block]:
-        opening, *rest = HOLE_OR_MATH.split(text)
-        if opening:
-            yield opening
-        for value_number, math_number, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            if value_number:
-                yield from _value_nodes(self.values[int(value_number)])
+    def _text(self, node: Node) -> Iterator[Inline | Block]:
+        for piece in node.pieces:
+            if isinstance(piece, (str, Math)):
+                yield piece
+            elif isinstance(piece, int):
+                yield from _value_nodes(self.values[piece])
             else:
-                math = self.formulas[int(math_number)]
-                yield math if isinstance(math, Math) else filled(math, self.values)
-            if following:
-                yield following
+                yield filled(piece, self.values)
 
     def _code(self, code: str) -> str:
         def text_of(value: Value) -> str:

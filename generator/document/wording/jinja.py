@@ -5,7 +5,7 @@ Markdown has been parsed, so that a value is never read as markup.
 """
 
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
@@ -59,13 +59,10 @@ class Passage(NamedTuple):
 @dataclass
 class _Rendering:
     variant: Variant
+    decimals: int
     values: list[Value]
     parts: list[tuple[str, bool]]
     """The arguments of each call of `for_part`."""
-
-    @property
-    def decimals(self) -> int:
-        return self.variant.decimals
 
 
 _RENDERING: ContextVar[_Rendering] = ContextVar("rendering")
@@ -76,7 +73,7 @@ def render(
 ) -> list[Passage]:
     """Render the problem's `file`, or `wording` if given, with `names` and the problem's attributes."""
     problem = variant.problem
-    rendering = _Rendering(variant, [], [])
+    rendering = _Rendering(variant, variant.decimals, [], [])
     known = {"gamma": Tex("\\" + problem.conventions.discount_symbol), "decimals": variant.decimals}
     token = _RENDERING.set(rendering)
     try:
@@ -99,9 +96,9 @@ def render(
 def _template(owner: type, folder: Path, file: str, wording: str | None) -> Template:
     """Compile wording. `owner` is a cache key: a reloaded own template is a new class, so edits are read."""
     if wording is None:
-        return _environment(owner, folder, Environment).get_template(file)
+        return _environment(owner, folder, _Trusted).get_template(file)
     # An exam file is data, and may come from a colleague, so its wording runs in a sandbox.
-    return _environment(owner, folder, SandboxedEnvironment).from_string(without_holes(wording))
+    return _environment(owner, folder, _Sandboxed).from_string(without_holes(wording))
 
 
 def _source(path: Path) -> str:
@@ -125,6 +122,16 @@ class _ProblemContext(Context):
         ):
             return getattr(problem, key)
         return super().resolve_or_missing(key)
+
+
+class _Trusted(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """No file has globals of its own, and Jinja's chain of two tables slows every import of a macro."""
+        return self.globals
+
+
+class _Sandboxed(_Trusted, SandboxedEnvironment):
+    pass
 
 
 class _CompiledFiles(BytecodeCache):
@@ -161,6 +168,8 @@ def _environment(_owner: type, folder: Path, kind: type[Environment]) -> Environ
         undefined=StrictUndefined,
         loader=FunctionLoader(load),
         bytecode_cache=_compiled_files(kind),
+        cache_size=-1,
+        auto_reload=False,
         finalize=_insert,
         # With autoescape, a macro's output arrives as `Markup`, which tells wording apart from a value.
         autoescape=True,
@@ -205,8 +214,8 @@ def _insert(context: Context, value: object) -> str:
             "".join(without_holes(text) + item for text, item in zip(value.pieces, [*holes, ""], strict=True))
         )
     rendering = _RENDERING.get()
-    rendering.values.append(prepared(_defined(value), rendering.decimals))
-    return hole(len(rendering.values) - 1, isinstance(rendering.values[-1], Numeral))
+    rendering.values.append(ready := prepared(_defined(value), rendering.decimals))
+    return hole(len(rendering.values) - 1, isinstance(ready, Numeral))
 
 
 @pass_context

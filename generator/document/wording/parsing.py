@@ -29,7 +29,7 @@ PART_EDGE = "\ufdd3"
 _NUMBER = "n"
 """The mark of a hole that holds a number. A $ before such a hole is money, like a $ before a digit."""
 HOLE = re.compile(f"{_HOLE_START}{_NUMBER}?(\\d+){_END}")
-HOLE_OR_MATH = re.compile(f"{HOLE.pattern}|{_MATH_START}(\\d+){_END}")
+_HOLE_OR_MATH = re.compile(f"{HOLE.pattern}|{_MATH_START}(\\d+){_END}")
 """Matches a hole, with the value's number in group 1, or math, with the formula's number in group 2."""
 _RESERVED = str.maketrans("", "", _HOLE_START + _MATH_START + _END + PART_EDGE)
 _CODE_OR_MATH = re.compile(
@@ -53,6 +53,7 @@ _HOW_TO_MARK_MATH = (
 _OPEN_TEXT = re.compile(r"\\text[a-z]*\s*\{[^{}]*$")
 
 
+@lru_cache(maxsize=1024)
 def hole(number: int, for_a_number: bool) -> str:
     return f"{_HOLE_START}{_NUMBER if for_a_number else ''}{number}{_END}"
 
@@ -87,6 +88,17 @@ class MathWithHoles:
     display: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Node:
+    """An element of the Markdown. Its text is cut up here once, since every variant fills it."""
+
+    type: str
+    children: Sequence["Node"]
+    source: SyntaxTreeNode
+    pieces: Sequence[str | int | Math | MathWithHoles]
+    """For running text: its words, the numbers of its holes and its formulas, in order."""
+
+
 @cache
 def _parser() -> MarkdownIt:
     # Indented code is off, so that Jinja blocks may be indented.
@@ -102,8 +114,7 @@ def _line_ends_to_spaces(state: StateCore) -> None:
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str) -> tuple[SyntaxTreeNode, Sequence[Math | MathWithHoles]]:
-    """Return the Markdown's syntax tree, and the formulas that `HOLE_OR_MATH` finds in the tree's text."""
+def parse(text: str) -> Node:
     if len(text) > MAX_WORDING_LENGTH:
         raise InputError(f"the wording is longer than the limit of {MAX_WORDING_LENGTH} characters")
     formulas: list[Math | MathWithHoles] = []
@@ -125,7 +136,16 @@ def parse(text: str) -> tuple[SyntaxTreeNode, Sequence[Math | MathWithHoles]]:
     if any(token.level > _MAX_NESTING for block in tokens for token in (block, *(block.children or ()))):
         raise InputError(f"lists, quotes or emphasis are nested deeper than the limit of {_MAX_NESTING}")
     _check_row_widths(tokens, source.split("\n"))
-    return SyntaxTreeNode(tokens), formulas
+    return _node(SyntaxTreeNode(tokens), formulas)
+
+
+def _node(source: SyntaxTreeNode, formulas: Sequence[Math | MathWithHoles]) -> Node:
+    opening, *rest = _HOLE_OR_MATH.split(source.content if source.type == "text" else "")
+    pieces: list[str | int | Math | MathWithHoles] = [opening]
+    for value, math, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        pieces += [int(value) if value else formulas[int(math)], following]
+    children = [_node(child, formulas) for child in source.children]
+    return Node(source.type, children, source, [piece for piece in pieces if piece != ""])
 
 
 def _check_row_widths(tokens: Sequence[Token], lines: Sequence[str]) -> None:

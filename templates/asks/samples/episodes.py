@@ -32,7 +32,7 @@ class WorkedReturn(NamedTuple):
 @dataclass(frozen=True)
 class Episodes:
     samples: Samples = field(hash=False)
-    discount: Fraction
+    discount: Fraction = field(hash=False)
 
     @property
     def starts(self) -> list[int]:
