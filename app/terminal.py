@@ -13,6 +13,9 @@ course_option = click.option("--course", help="A preset of notation and conventi
 out_option = click.option(
     "--out", metavar="DIR", help="The output folder.  [default: out, beside the exam file]"
 )
+exam_over_option = click.option(
+    "--exam-over", is_flag=True, help="Return feedback although some have not sat: nobody else will."
+)
 rekey_option = click.option(
     "--rekey", is_flag=True, help="Accept a key that now works out differently from the locked key."
 )

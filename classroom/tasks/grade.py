@@ -20,6 +20,8 @@ from ..scans.store import Scans, is_store, scans_folder
 from .grade_outputs import OUTPUTS
 
 _MOCK_GRADES = "mock-grades"
+MAIL, MAIL_TABLE = "mail", "mail-merge.csv"
+"""The folder that `feedback` writes, and its table."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,11 @@ def grade(
         with output.writing() as staging:
             folder = staging.folder(name) / name
             folder.mkdir()
+            if results.is_real and (output.path / MAIL / MAIL_TABLE).exists():
+                staging.folder(MAIL)  # An empty group replaces PDFs that this run may have outdated.
+                notes.append(
+                    f"The files in {output.path / MAIL} were removed. `bellmark feedback` writes new ones."
+                )
             for write in OUTPUTS:
                 notes += write(results, folder) or ()
             if saves_review and not review.save():
