@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .tasks.build import build as build
     from .tasks.check import check as check
+    from .tasks.feedback import feedback as feedback
     from .tasks.grade import grade as grade
     from .tasks.grade import score as score
     from .tasks.open_desk import open_desk as open_desk
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 _MODULES = ("preview", "build", "push", "pull", "post", "check", "grade", "scan", "sheet", "simulate")
 _IN_START = ("init", "new_template", "copy")
 _ELSEWHERE = {"score": "grade"} | dict.fromkeys(_IN_START, "start")
-_MODULE_OF = {name: name for name in (*_MODULES, "open_desk")} | _ELSEWHERE
+_MODULE_OF = {name: name for name in (*_MODULES, "open_desk", "feedback")} | _ELSEWHERE
 
 
 def __getattr__(name: str) -> Any:

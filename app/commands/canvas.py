@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal import out_option, progress_bar, show_notes
+from ..terminal import exam_over_option, out_option, progress_bar, show_notes
 
 if TYPE_CHECKING:
     from ...classroom.canvas.post_plan import Plan
@@ -72,6 +72,8 @@ def pull(exam: str, **options: Any) -> None:
     "--issue", multiple=True, metavar="[FILE=]NAME", help="The papers answered, as in `grade --issue`."
 )
 @click.option("--solutions", is_flag=True, help="Add the worked solutions to the comments.")
+@click.option("--feedback", is_flag=True, help="Attach each student's feedback, with solutions, as a PDF.")
+@exam_over_option
 @click.option("--totals", is_flag=True, help="Post only totals, even to a Classic quiz.")
 @click.option("--overwrite", is_flag=True, help="Also replace scores that were edited in Canvas.")
 @click.option(
@@ -87,19 +89,25 @@ def post(exam: str, responses: tuple[str, ...], yes: bool, **options: Any) -> No
     def confirm(plan: "Plan") -> bool:
         _show(plan)
         shown.update(plan.skipped)
-        return yes or bool(plan.updates and sys.stdin.isatty() and click.confirm("Write these to Canvas?"))
+        return yes or bool(_has_work(plan) and sys.stdin.isatty() and click.confirm("Write these to Canvas?"))
 
     posted = classroom.post(exam, responses, confirm=confirm, progress=progress_bar, **options)
     if not posted.confirmed:
-        advice = " To write these scores, add --yes." if posted.plan.updates else ""
+        advice = " To write these, add --yes." if _has_work(posted.plan) else ""
         click.echo(f"Nothing was written.{advice}")
         return
     _show_skipped({cause: names for cause, names in posted.plan.skipped.items() if cause not in shown})
     click.echo(f"Written and checked: {len(posted.written)}.")
+    if options["feedback"]:
+        click.echo(f"Feedback attached and checked: {len(posted.attached)}.")
     if any(update.attempt for update in posted.written):
         show_notes(["Students see each question's comment only if the quiz lets them see their responses."])
     if posted.failures:
         raise click.ClickException("\n  ".join(["Canvas does not hold what was sent for:", *posted.failures]))
+
+
+def _has_work(plan: "Plan") -> bool:
+    return bool(plan.updates or plan.feedback.to_attach)
 
 
 def _show(plan: "Plan") -> None:
@@ -112,6 +120,11 @@ def _show(plan: "Plan") -> None:
         click.echo(f"  {who}: {same_total if update.before == update.total else change}")
     if sample := next((text for u in plan.updates for text in (u.comment, *u.comments.values()) if text), ""):
         click.echo(f"The first comment:\n{indent(sample, '  ')}")
+    to_attach, there = plan.feedback.to_attach, plan.feedback.already_there
+    if to_attach or there:
+        click.echo(f"Feedback: {len(to_attach)} to attach, {len(there)} already there.")
+    if revised := [one.result.student.id for one in to_attach if one.replaces]:
+        click.echo(f"  A new file, since their marks have changed: {', '.join(revised)}.")
     _show_skipped(plan.skipped)
     show_notes(plan.notes)
 

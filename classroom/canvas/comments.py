@@ -1,11 +1,14 @@
-"""The comments that students get in Canvas: their marks and, on request, the solutions."""
+"""The comments that students get in Canvas: marks, a marker's words and, on request, the solutions."""
 
 import re
 from collections.abc import Iterator
 from html import unescape
 
+from ...generator.document import markdown_blocks, solution_blocks
+from ...generator.document.text import to_text
 from ...templates.framework.parts import labels_of
 from ..grading.results import QuestionResult, StudentResult, points_text
+from ..reports.rubric_items import rubric_rows
 
 _MAX_CHARACTERS = 60_000
 """Canvas refuses a comment of 65,536 characters or more."""
@@ -50,19 +53,23 @@ def _marks(result: QuestionResult) -> str:
 
 
 def _details(result: QuestionResult, solutions: bool) -> Iterator[str]:
-    if result.state != "graded" or result.item is None:
+    if result.item is None:
         return
-    if len(result.parts) > 1:
-        labels = labels_of(result.item.variant.parts.values())
+    is_graded, has_parts = result.state == "graded", len(result.parts) > 1
+    labels = labels_of(result.item.variant.parts.values())
+    if is_graded and has_parts:
         parts = (
             f"{labels[name]} {points_text(part.points)} of {points_text(part.out_of)}"
             for name, part in result.parts.items()
         )
         yield f"By part: {'; '.join(parts)}"
-    if solutions:
-        from ...generator.document import markdown_blocks, solution_blocks
-        from ...generator.document.text import to_text
-
+    for name, part in result.parts.items():
+        label = f"{labels[name]} " if has_parts else ""
+        for (_, sign, words), text, points in rubric_rows(part) if is_graded else ():
+            yield f"{label}{sign} {words}: {to_text(text)} ({points})"
+        if part.comment and not part.pending:
+            yield f"{label}The marker's comment: {part.comment}"
+    if is_graded and solutions:
         messages = (mistake.message for part in result.parts.values() for mistake in part.marks.mistakes)
         yield from (to_text(markdown_blocks(message)) for message in dict.fromkeys(messages))
         if solution := solution_blocks(result.item.variant, with_guides=False):

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...generator.exam.students import Student
 from ...templates.framework.errors import InputError
@@ -10,6 +10,7 @@ from ..grading.results import Results, StudentResult, points_text
 from ..matching import loose_id
 from .api.course import Assignment
 from .api.submissions import Submission
+from .attachments import MIXED_UP, FeedbackPlan, plan_feedback
 from .comments import total_comment
 from .record import PostedValues
 from .totals import canvas_records, gradebook_entry, other_points
@@ -24,6 +25,7 @@ class PostOptions:
     solutions: bool = False
     totals: bool = False
     overwrite: bool = False
+    feedback: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Plan:
     skipped: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
     """The students who are left out, by cause."""
     notes: list[str] = field(default_factory=list[str])
+    feedback: FeedbackPlan = field(default_factory=FeedbackPlan)
 
 
 def check_assignment(assignment: Assignment, results: Results, ignore_points: bool) -> Iterator[str]:
@@ -60,7 +63,8 @@ def check_assignment(assignment: Assignment, results: Results, ignore_points: bo
 def canvas_users(results: Results, enrolled: Sequence[Student]) -> dict[str, str]:
     """Map student ids to Canvas user ids, where only one user fits.
 
-    A roster's own id is never taken for a Canvas user id.
+    A roster's own id is never taken for a Canvas user id. Nor is a roster's Canvas id believed, if the
+    SIS id, login or email beside it belongs to another user.
     """
     by_alias: dict[str, set[str]] = defaultdict(set)
     for user in enrolled:
@@ -69,14 +73,28 @@ def canvas_users(results: Results, enrolled: Sequence[Student]) -> dict[str, str
     users: dict[str, str] = {}
     for result in results.students:
         student = result.student
-        aliases = filter(None, (student.id, student.sis_id, student.login, student.email))
-        fitting = {user for alias in aliases for user in by_alias.get(loose_id(alias), ())}
+        aliases = ("" if student.canvas_id else student.id, student.sis_id, student.login, student.email)
+        fitting = [found for alias in aliases if alias and (found := by_alias.get(loose_id(alias)))]
         if student.canvas_id:
-            users[student.id] = student.canvas_id
-        elif len(fitting) == 1 and result.known:
-            users[student.id] = fitting.pop()
-    claims = Counter(users.get(result.student.id) for result in results.students if gradebook_entry(result))
+            if all(student.canvas_id in found for found in fitting):
+                users[student.id] = student.canvas_id
+        elif len(everyone := set[str]().union(*fitting)) == 1 and result.known:
+            users[student.id] = everyone.pop()
+    claiming = (result for result in results.students if result.questions or gradebook_entry(result))
+    claims = Counter(users.get(result.student.id) for result in claiming)
     return {student: user for student, user in users.items() if claims[user] == 1}
+
+
+def unlisted_absentees(
+    enrolled: Sequence[Student], users: Mapping[str, str], held: Mapping[str, Submission]
+) -> list[str]:
+    """Name those who have the assignment, but no response, no roster row and no score from a person."""
+    listed = set(users.values())
+    return [
+        student.name or student.id
+        for student in enrolled
+        if student.id not in listed and (now := held.get(student.id)) and not (now.by_person and now.total)
+    ]
 
 
 @dataclass(frozen=True)
@@ -105,7 +123,12 @@ class Planner:
             else:
                 detail = f"{result.student.id} (Canvas has {now.total or 'none'}, ours is {update.total})"
                 plan.skipped.setdefault(EDITED, []).append(detail)
-        return plan
+        if not self.options.feedback:
+            return plan
+        feedback = plan_feedback(self.results, [*plan.updates, *plan.unchanged], held)
+        if feedback.mixed_up:
+            plan.skipped[MIXED_UP] = feedback.mixed_up
+        return replace(plan, feedback=feedback)
 
     def _update(self, result: StudentResult, held: Mapping[str, Submission]) -> Update:
         if not gradebook_entry(result):

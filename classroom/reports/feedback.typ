@@ -66,7 +66,7 @@
 #let solution(title, body) = barred(right-ink, above: 1.3em, block(sticky: true, text(right-ink, weight: "bold", title)) + body)
 
 #let crops(items) = layout(room => par(leading: 0.8em, items.map(((file, width, alt, caption)) => {
-  let picture = block(stroke: rule, image(file, width: 100%, alt: alt))
+  let picture = block(stroke: rule, inset: 0.5pt, image(file, width: 100%, alt: alt))
   box(width: calc.min(width, room.width), stack(spacing: 0.4em, picture, small(caption)))
 }).join(h(0.7em, weak: true) + sym.zws)))
 

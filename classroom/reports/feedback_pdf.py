@@ -23,7 +23,9 @@ from .feedback_typst import FeedbackWriter
 _THREADS = min(os.cpu_count() or 1, 6)
 
 
-def feedback_pdfs(results: Results, students: Iterable[StudentResult]) -> Iterator[tuple[StudentResult, bytes]]:
+def feedback_pdfs(
+    results: Results, students: Iterable[StudentResult]
+) -> Iterator[tuple[StudentResult, bytes]]:
     """Yield each of `students` with their PDF. The next few are typeset while the caller uses one."""
     waiting: deque[Future[tuple[StudentResult, bytes]]] = deque()
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(_THREADS) as pool:
@@ -46,7 +48,9 @@ class _Typesetter:
     def source(self, result: StudentResult) -> str:
         feedback = self._maker.feedback(result)
         for question, fault in self._maker.faults.items():  # A PDF is sent once, so it must be whole.
-            raise InputError(f"{self._exam.path}: question {question} has no wording for the feedback: {fault}")
+            raise InputError(
+                f"{self._exam.path}: question {question} has no wording for the feedback: {fault}"
+            )
         size = PageSize(self._exam.paper, LARGE_FONT_SIZE if result.student.large_print else USUAL_FONT_SIZE)
         blank = Handout("", True, "", "", "", "", "", (), (), (), 0, size)
         source = FeedbackWriter(blank, self._root).feedback(feedback)

@@ -1,4 +1,4 @@
-"""A student's feedback as Typst source, for the functions in feedback.typ. Text is written only as strings."""
+"""A student's feedback as Typst source, for the functions in feedback.typ. Text is only ever a string."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,10 @@ class FeedbackWriter(TypstWriter):
             f"contents({_strings(feedback.columns)},{rows})",
         ]
         for section in feedback.sections:
-            pieces += [f"section({string(section.title)},{string(section.score)})", self._nodes(section.nodes)]
+            pieces += [
+                f"section({string(section.title)},{string(section.score)})",
+                self._nodes(section.nodes),
+            ]
         return "\n#".join(pieces)
 
     def _nodes(self, nodes: Sequence[Node]) -> str:

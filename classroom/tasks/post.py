@@ -9,15 +9,17 @@ from ...generator.files.run_lock import sole_use_of
 from ...templates.framework.errors import InputError
 from ..canvas.api.client import TRIES, CanvasError, Client, Json, NoAnswer, connect
 from ..canvas.api.course import Assignment, assignments, find_assignment, students
-from ..canvas.api.replies import QuizSubmissions, Started
+from ..canvas.api.jobs import run_jobs
+from ..canvas.api.replies import QuizSubmissions
 from ..canvas.api.submissions import Submission, same_score, submissions
-from ..canvas.post_plan import Plan, Planner, PostOptions, canvas_users, check_assignment
+from ..canvas.attachments import Attacher, Attachment, FeedbackPlan, check_takes_feedback
+from ..canvas.post_plan import Plan, Planner, PostOptions, canvas_users, check_assignment, unlisted_absentees
 from ..canvas.record import Record
 from ..canvas.totals import EXCUSED
 from ..canvas.updates import Update, values_after, values_during
+from ..reports.returning import check_exam_is_over
 from .grade import Files, score
 
-_BATCH = 100
 _MEANWHILE = "their score changed in Canvas while you were deciding"
 
 
@@ -28,6 +30,8 @@ class Posted:
     written: Sequence[Update] = ()
     """The updates that were read back from Canvas after writing."""
     failures: Sequence[str] = ()
+    attached: Sequence[Attachment] = ()
+    """The feedback that was read back from Canvas after attaching it."""
 
 
 def post(
@@ -39,6 +43,8 @@ def post(
     roster: str | Path | None = None,
     issue: str | Sequence[str] = (),
     solutions: bool = False,
+    feedback: bool = False,
+    exam_over: bool = False,
     totals: bool = False,
     overwrite: bool = False,
     ignore_points: bool = False,
@@ -48,6 +54,7 @@ def post(
     """Score `responses` as `grade` does, and write the scores to Canvas if `confirm` accepts the plan.
 
     A Classic quiz gets a score and a comment per question, unless `totals`. Other assignments get totals.
+    `feedback` also attaches each student's PDF. It is an error if someone may still sit, unless `exam_over`.
     """
     results = score(exam, responses, roster=roster, issue=issue)
     if not results.is_real:
@@ -61,10 +68,15 @@ def post(
         target = find_assignment(assignments(client), wanted, client)
         notes = list(check_assignment(target, results, ignore_points))
         posted = record.course.posted.setdefault(target.id, {})
-        all_known = all(result.student.canvas_id for result in results.students)
-        users = canvas_users(results, () if all_known else students(client))
-        planner = Planner(results, target, users, posted, PostOptions(solutions, totals, overwrite))
-        plan = replace(planner.plan(submissions(client, target)), notes=notes)
+        enrolled, held = students(client), submissions(client, target)
+        users = canvas_users(results, enrolled)
+        if feedback:
+            check_takes_feedback(target)
+            if not exam_over:
+                check_exam_is_over(results, unlisted_absentees(enrolled, users, held))
+        planner = Planner(results, target, users, posted, PostOptions(solutions, totals, overwrite, feedback))
+        plan = planner.plan(held)
+        plan = replace(plan, notes=[*notes, *_seen_at_once(plan, held)])
         if not confirm(plan):
             return Posted(plan, confirmed=False)
 
@@ -78,7 +90,29 @@ def post(
         written = [update for update in plan.updates if writer.is_done(update)]
         posted |= {update.user: values_after(update, writer.held[update.user]) for update in written}
         record.save()
-        return Posted(plan, True, written, [writer.failure(u) for u in plan.updates if not writer.is_done(u)])
+        failures = [writer.failure(update) for update in plan.updates if not writer.is_done(update)]
+
+        scored = {update.user for update in (*written, *plan.unchanged)}
+        wanted_files = [one for one in plan.feedback.to_attach if one.user in scored]
+        attacher = Attacher(client, target, writer.held)
+        attacher.attach(results, wanted_files, progress)
+        attacher.remove_repeats([*wanted_files, *plan.feedback.already_there])
+        attached = [one for one in wanted_files if one.is_on(attacher.held[one.user])]
+        failures += [attacher.failure(one) for one in wanted_files if not one.is_on(attacher.held[one.user])]
+        return Posted(plan, True, written, failures, attached)
+
+
+def _seen_at_once(plan: Plan, held: Mapping[str, Submission]) -> list[str]:
+    seeing = [
+        one
+        for one in plan.feedback.to_attach
+        if held[one.user].is_posted or not plan.assignment.posts_manually
+    ]
+    return (
+        [f"Students who will see their feedback, with its solutions, at once: {len(seeing)}."]
+        if seeing
+        else []
+    )
 
 
 def _still_agreed(shown: Plan, now: Plan) -> Plan:
@@ -88,7 +122,10 @@ def _still_agreed(shown: Plan, now: Plan) -> Plan:
     settled = {update.user for update in (*updates, *now.unchanged)}
     dropped = [update.student.id for update in shown.updates if update.user not in settled]
     skipped = shown.skipped | ({_MEANWHILE: dropped} if dropped else {})
-    return replace(shown, updates=updates, unchanged=now.unchanged, skipped=skipped)
+    promised = {(one.user, one.name) for one in shown.feedback.to_attach}
+    to_attach = [one for one in now.feedback.to_attach if (one.user, one.name) in promised]
+    feedback = FeedbackPlan(to_attach, now.feedback.already_there, now.feedback.mixed_up)
+    return replace(shown, updates=updates, unchanged=now.unchanged, skipped=skipped, feedback=feedback)
 
 
 class _Writer:
@@ -108,8 +145,8 @@ class _Writer:
             if update.has_questions(now := self.held[update.user])
             and not (update.attempt and same_score(now.total, update.total))
         ]
-        for start in range(0, len(totals), _BATCH):
-            self._write_totals(totals[start : start + _BATCH])
+        if totals:
+            self._write_totals(totals)
 
     def is_done(self, update: Update) -> bool:
         return update.is_done(self.held[update.user], self._title)
@@ -179,8 +216,4 @@ class _Writer:
                     raise
 
     def _run_job(self, grades: Json, *, repeatable: bool = True) -> None:
-        path = f"assignments/{self._target.id}/submissions/update_grades"
-        job = self._client.send("POST", path, {"grade_data": grades}, Started, repeatable=repeatable)
-        outcome = self._client.finish(job.id)
-        if outcome.workflow_state == "failed":
-            self._refusals |= dict.fromkeys(grades, self._client.quoted(outcome.message or "its job failed"))
+        self._refusals |= run_jobs(self._client, self._target, grades, repeatable=repeatable)

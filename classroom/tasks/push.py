@@ -179,13 +179,8 @@ def _upload(client: Client, job: Import, name: str, data: bytes, migration: Migr
                 return
             again = {"pre_attachment": _request(name, data, False)["pre_attachment"]}
             migration = client.send("PUT", f"content_migrations/{job.migration}", again, Migration)
-        target = migration.pre_attachment or Upload()
-        if not target.upload_url:
-            raise CanvasError(
-                f"Canvas will not take the upload: {client.quoted(target.message or 'no cause')}"
-            )
         try:
-            client.upload(target.upload_url, target.upload_params or {}, name, data)
+            client.upload(migration.pre_attachment or Upload(), name, data)
             return
         except NoAnswer:
             if not tries_left:

@@ -2,10 +2,20 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import count
 
 from .canvas_quiz import Quiz
 
 TEACHER = 9
+_comment_ids = count(1)
+
+
+class Comment(str):
+    """A comment's text, with Canvas's other facts about it."""
+
+    id, author, hidden = 0, TEACHER, False
+    files = ()
+    """Each file's name and bytes."""
 
 
 @dataclass
@@ -14,6 +24,11 @@ class Grade:
     excused: bool = False
     grader: int | None = None
     comments: list = field(default_factory=list)
+    posted: bool = False
+
+    @property
+    def files(self):
+        return [file for comment in self.comments for file in comment.files]
 
 
 @dataclass
@@ -43,6 +58,18 @@ class Assignment:
         attempt = self.quiz.take(user, answer, rng)
         self.keep(user["id"], -1)
         return attempt
+
+    @property
+    def post_manually(self):
+        return self.settings.get("post_manually", bool(self.quiz and self.quiz.post_manually))
+
+    def comment(self, user_id, text, files=(), author=TEACHER):
+        """Under a manual policy, a comment is hidden until the grade is posted. Otherwise it posts it."""
+        grade, comment = self.grade(user_id), Comment(text)
+        grade.posted |= not self.post_manually
+        comment.id, comment.author, comment.files = next(_comment_ids), author, files
+        comment.hidden = not grade.posted
+        grade.comments.append(comment)
 
     def state(self):
         if self.states:

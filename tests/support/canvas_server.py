@@ -6,8 +6,9 @@ from email import message_from_bytes
 from itertools import count
 from urllib.parse import urlencode
 
-from .canvas_grades import TEACHER, Assignment
+from .canvas_grades import Assignment
 from .canvas_quiz import Quiz
+from .canvas_submissions import NOT_FOUND, SubmissionRoutes
 from .loopback import Reply, serving
 
 TOKEN = "7~stand-in-token"
@@ -17,7 +18,6 @@ COURSE = "/api/v1/courses/42"
 THROTTLED = Reply(b"429 Too Many Requests", 429, {"Retry-After": "1"})
 THROTTLED_OLD = Reply(b"403 Forbidden (Rate Limit Exceeded)", 403)
 EXPIRED = Reply({"errors": [{"message": "Invalid access token."}]}, 401, {"WWW-Authenticate": "Bearer"})
-NOT_FOUND = Reply({"errors": [{"message": "The specified resource does not exist."}]}, 404)
 
 
 def drop_after(act):
@@ -25,15 +25,17 @@ def drop_after(act):
     act()
 
 
-class Canvas:
+class Canvas(SubmissionRoutes):
     """`fault(request, act)` stands between a request and its answer. It returns None to hang up."""
 
     def __init__(self, users):
         self.users, self.assignments = users, []
         self.migrations, self.jobs, self.reports, self.files = {}, {}, {}, {}
+        self.comment_files = {}
         self.requests, self.storage_requests = [], []
         self.fault = lambda request, act: act()
         self.page_size, self.warnings, self.upload_redirects = 100, [], False
+        self.upload_answers_json = True
         self.new_quizzes_states = ["importing", "importing", "unpublished"]
         """What an import into New Quizzes shows, listing by listing. Empty in a course without them."""
         self.url = self.storage = ""
@@ -94,6 +96,9 @@ class Canvas:
             ),
             r"GET /assignments/(\d+)/submissions": self._submissions,
             r"POST /assignments/(\d+)/submissions/update_grades": self._update_grades,
+            r"POST /assignments/(\d+)/submissions/(\d+)/comments/files": self._new_comment_file,
+            r"DELETE /assignments/(\d+)/submissions/(\d+)/comments/(\d+)": self._delete_comment,
+            r"GET /api/v1/files/(\d+)": lambda request, id: Reply({"id": id}),
             r"GET /quizzes/(\d+)/submissions": self._quiz_submissions,
             r"PUT /quizzes/(\d+)/submissions/(\d+)": self._score_questions,
         }
@@ -128,7 +133,7 @@ class Canvas:
                 "published": a.published,
                 "workflow_state": a.state(),
                 "grading_type": "points",
-                "post_manually": bool(a.quiz and a.quiz.post_manually),
+                "post_manually": a.post_manually,
                 **({"quiz_id": a.quiz_id} if a.quiz_id else {}),
                 **({"is_quiz_lti_assignment": True} if a.engine == "new" else {}),
                 **a.settings,
@@ -167,8 +172,10 @@ class Canvas:
 
     def _preflight(self, request, id):
         assert request.json["pre_attachment"]["size"] > 0
-        target = {"upload_url": f"{self.storage}/upload", "upload_params": {"key": str(id), "acl": "private"}}
-        return Reply(self.migrations[id] | {"pre_attachment": target})
+        return Reply(self.migrations[id] | {"pre_attachment": self._upload_target(id)})
+
+    def _upload_target(self, id):
+        return {"upload_url": f"{self.storage}/upload", "upload_params": {"key": str(id), "acl": "private"}}
 
     def _store(self, request):
         if request.method == "GET":
@@ -186,10 +193,15 @@ class Canvas:
         if self.upload_redirects:
             return Reply(b"", 303, {"Location": f"{self.url}/api/v1/files/{id}/create_success"})
         self._confirm_upload(request, id)
-        return Reply({"id": id}, 201)
+        location = {"Location": f"{self.url}/api/v1/files/{id}"}
+        if self.upload_answers_json:
+            return Reply({"id": id}, 201, location | {"Content-Type": "application/json"})
+        return Reply(b"", 201, location)
 
     def _confirm_upload(self, request, id):
-        if self.migrations[id]["workflow_state"] == "pre_processing":
+        if id in self.comment_files:
+            self.comment_files[id].is_ready = True
+        elif self.migrations[id]["workflow_state"] == "pre_processing":
             self.migrations[id] |= {"workflow_state": "running", "attachment": {"id": id}}
         return Reply({"id": id})
 
@@ -250,86 +262,6 @@ class Canvas:
     def _new_quizzes_report(self, request, id):
         assert request.json["quiz_report"] == {"report_type": "student_analysis", "format": "csv"}
         return Reply({"progress": self._queue(lambda: {"results": self._export(self._by(id=id))})}, 201)
-
-    def _submissions(self, request, id):
-        assignment, included = self._by(id=id), request.query.get("include[]", [])
-
-        def shown(user):
-            grade = assignment.grade(user["id"])
-            found = {
-                "user_id": user["id"],
-                "score": grade.score and round(grade.score - assignment.late_penalty, 2),
-                "entered_score": grade.score and round(grade.score, 2),
-                "excused": grade.excused,
-                "grader_id": grade.grader,
-            }
-            if "submission_comments" in included:
-                found["submission_comments"] = [
-                    {"id": n, "comment": text} for n, text in enumerate(grade.comments)
-                ]
-            if "submission_history" in included:
-                versions = assignment.versions(user["id"])
-                found["preview_url"] = (
-                    f"{self.url}/submissions/{user['id']}?preview=1&version={len(versions)}"
-                )
-                found["submission_history"] = list(map(_version, versions[::-1])) or [{"attempt": None}]
-            return found
-
-        return self._page(request, self.users, shown=shown)
-
-    def _update_grades(self, request, id):
-        assignment, grades = self._by(id=id), request.json["grade_data"]
-        if not assignment.published:
-            return Reply({"errors": [{"message": "user not authorized to perform that action"}]}, 401)
-
-        def work():
-            for user_id, data in grades.items():
-                grade = assignment.grade(int(user_id))
-                if "posted_grade" in data:
-                    assignment.set_total(int(user_id), float(data["posted_grade"]))
-                if data.get("excuse"):
-                    grade.score, grade.excused, grade.grader = None, True, TEACHER
-                if "text_comment" in data:
-                    grade.comments.append(data["text_comment"])
-
-        return Reply(self._queue(work))
-
-    def _quiz_submissions(self, request, quiz_id):
-        users = dict.fromkeys(attempt.user["id"] for attempt in self._by(quiz_id=quiz_id).quiz.attempts)
-        return self._page(
-            request, [{"id": 70_000 + user, "user_id": user} for user in users], "quiz_submissions"
-        )
-
-    def _score_questions(self, request, quiz_id, id):
-        assignment, user_id, data = (
-            self._by(quiz_id=quiz_id),
-            id - 70_000,
-            request.json["quiz_submissions"][0],
-        )
-        attempts = assignment.versions(user_id)  # Canvas looks up `attempt` as a version's number.
-        if not 1 <= data.get("attempt", 0) <= len(attempts):
-            return Reply({"message": "invalid attempt"}, 400)
-        attempt = attempts[data["attempt"] - 1]
-        attempt.fudge = data.get("fudge_points", attempts[-1].fudge)
-        for question, change in data["questions"].items():
-            if answer := attempt.answers.get(int(question)):
-                answer.points, answer.scored = change["score"], True
-                answer.comment = change.get("comment", answer.comment)
-        assignment.keep(user_id)
-        return Reply({"quiz_submissions": [{"id": id, "score": attempts[-1].score}]})
-
-
-def _version(attempt):
-    data = [
-        {
-            "question_id": id,
-            "points": a.points,
-            "correct": "defined" if a.scored else "undefined",
-            "more_comments": a.comment,
-        }
-        for id, a in attempt.answers.items()
-    ]
-    return {"attempt": attempt.number, "score": attempt.score, "submission_data": data}
 
 
 @contextmanager

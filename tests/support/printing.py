@@ -3,6 +3,7 @@
 import re
 import subprocess
 import unicodedata
+from functools import cache
 
 from bellmark.generator.formats import html, latex, pdf
 from support.tools import program, tex_engine
@@ -39,3 +40,12 @@ def print_as(format, run, folder, request):
         return folder / f"{stem}.pdf"
 
     return as_pdf
+
+
+@cache
+def pdf_text(data):
+    """The text of a PDF's bytes, without any white space."""
+    output = subprocess.run(
+        [program("pdftotext"), "-raw", "-", "-"], input=data, capture_output=True, check=True
+    )
+    return "".join(unicodedata.normalize("NFKC", output.stdout.decode()).split())

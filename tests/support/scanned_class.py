@@ -3,7 +3,10 @@
 import shutil
 from dataclasses import replace
 from fractions import Fraction
+from io import BytesIO
 from itertools import count
+
+from PIL import Image, ImageDraw
 
 from bellmark import classroom
 from bellmark.classroom.desk.deciding import Entered
@@ -81,7 +84,7 @@ class ScannedClass(Class):
                 text, doubt = (boxes or {}).get((field.question, field.cell), right)
                 readings.append(Reading(f"{name}-{at}", *field[:4], field[5:], text, 0.99, doubt))
             page = Page(name, "stack.pdf", number, "", "", paper.code, layout.id, number, len(layout.pages))
-            crops = tuple(f"crop of {recipient} {reading.id}.".encode() for reading in readings)
+            crops = tuple(_crop(recipient, reading) for reading in readings)
             read = ReadPage(replace(page, **fields), b"page", tuple(readings), crops)
             pages.append(self.store.add(read, mock=mock))
         return pages
@@ -101,6 +104,14 @@ class ScannedClass(Class):
 
     def desk(self, *responses):
         return classroom.open_desk(self.exam, responses)
+
+
+def _crop(recipient, reading):
+    """A JPEG of the reading's text, whose comment says whose it is."""
+    picture, data = Image.new("L", [round(side) + 20 for side in reading.area[2:]], 255), BytesIO()
+    ImageDraw.Draw(picture).text((20, 20), reading.text)
+    picture.save(data, "JPEG", comment=f"crop of {recipient} {reading.id}.")
+    return data.getvalue()
 
 
 def _text(cell):

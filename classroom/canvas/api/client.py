@@ -14,7 +14,7 @@ import msgspec
 from ....templates.framework.errors import InputError
 from ...tables.rows import tidy
 from .address import Address
-from .replies import Id, Job
+from .replies import Id, Job, Started, Upload
 
 TRIES = 8
 TIMEOUT = httpx.Timeout(120, connect=15)
@@ -109,14 +109,26 @@ class Client:
     def download(self, address: str) -> bytes:
         return self._call("GET", self._resolved(address), elsewhere=True).content
 
-    def upload(self, address: str, fields: Mapping[str, object], name: str, data: bytes) -> None:
-        """Upload a file. If the answer is lost, raise `NoAnswer` rather than try again."""
-        url = self._resolved(address)
+    def upload(self, target: Upload, name: str, data: bytes) -> httpx.Response:
+        """Upload a file, without the token. If the answer is lost, raise `NoAnswer` rather than try again."""
+        if not target.upload_url:
+            raise CanvasError(f"Canvas will not take the upload: {self.quoted(target.message or 'no cause')}")
+        url, fields = self._resolved(target.upload_url), target.upload_params or {}
         response = self._exchange("POST", url, False, {}, data=fields, files={"file": (name, data)})
         if response.has_redirect_location:  # The upload counts only once the redirect is followed.
-            self._call("GET", url.join(response.headers["location"]), elsewhere=True)
-        elif not response.is_success:
+            return self._located(response)
+        if not response.is_success:
             raise self._refusal(url, response)
+        return response
+
+    def uploaded_id(self, response: httpx.Response) -> Id:
+        """Return an uploaded file's id. A host that does not give it says where Canvas does."""
+        if "location" in response.headers and "json" not in response.headers.get("content-type", ""):
+            response = self._located(response)
+        return self._json(response, Started).id
+
+    def _located(self, response: httpx.Response) -> httpx.Response:
+        return self._call("GET", response.url.join(response.headers["location"]), elsewhere=True)
 
     def quoted(self, text: object) -> str:
         """Return a server's text for a message: shortened, and without the token."""

@@ -26,6 +26,8 @@ class Assignment:
     posts_manually: bool
     state: str
     """Canvas's workflow state, such as "importing"."""
+    is_blind: bool
+    """Whether the assignment is moderated, or hides students' names from its graders."""
 
     @property
     def is_quiz(self) -> bool:
@@ -51,6 +53,7 @@ def _assignment(found: replies.Assignment) -> Assignment:
         found.grading_type not in ("pass_fail", "not_graded") and not by_group,
         bool(found.post_manually),
         found.workflow_state or "",
+        bool(found.moderated_grading or found.anonymize_students),
     )
 
 

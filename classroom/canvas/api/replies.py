@@ -38,6 +38,8 @@ class Assignment(Struct):
     group_category_id: Id | None = None
     grade_group_students_individually: bool | None = None
     post_manually: bool | None = None
+    moderated_grading: bool | None = None
+    anonymize_students: bool | None = None
 
 
 class Quiz(Struct):
@@ -121,9 +123,15 @@ class Version(Struct):
     """The questions' scores, as a list. An unfinished attempt has a dict instead."""
 
 
+class CommentFile(Struct):
+    display_name: str | None = None
+
+
 class Comment(Struct):
     id: int = 0
     comment: str | None = None
+    author_id: Id | None = None
+    attachments: list[CommentFile] | None = None
 
 
 class Submission(Struct):
@@ -132,6 +140,7 @@ class Submission(Struct):
     entered_score: Score | None = None
     excused: bool | None = None
     grader_id: int | None = None
+    posted_at: str | None = None
     submission_comments: list[Comment] | None = None
     submission_history: list[Version | None] | None = None
     preview_url: str | None = None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from ...grading.results import points_text
 from ..totals import EXCUSED
@@ -32,6 +33,14 @@ class Attempt:
         return not same_score(self.score, sum_scores(self.points.values()))
 
 
+class StaffFile(NamedTuple):
+    """A file in a comment that is not the student's own."""
+
+    name: str
+    comment_id: int
+    comment: str
+
+
 @dataclass(frozen=True)
 class Submission:
     total: str
@@ -39,6 +48,9 @@ class Submission:
     by_person: bool
     comments: list[str]
     attempts: Mapping[int, Attempt]
+    files: list[StaffFile]
+    is_posted: bool
+    """Whether the student can see the score and comments, even under a manual posting policy."""
 
 
 def submissions(client: Client, assignment: Assignment) -> dict[str, Submission]:
@@ -70,6 +82,13 @@ def _submission(found: replies.Submission) -> Submission:
         (found.grader_id or 0) > 0,  # A quiz or a tool grades under a negative id.
         [comment.comment or "" for comment in comments],
         _attempts(found),
+        [
+            StaffFile(file.display_name or "", comment.id, comment.comment or "")
+            for comment in comments
+            if str(comment.author_id) != str(found.user_id)
+            for file in comment.attachments or ()
+        ],
+        bool(found.posted_at),
     )
 
 

@@ -96,7 +96,7 @@ def test_feedback_has_the_students_own_crops_items_and_comment_but_no_note_or_gu
     page = feedback(essays, "001")
     crops = [b64decode(data) for data in re.findall(r"image/jpeg;base64,([^\"]*)", page)]
     assert len(crops) == 6
-    assert all(crop.startswith(b"crop of 001 ") for crop in crops)
+    assert all(b"crop of 001 " in crop for crop in crops)
     assert f"read as <b>{essays.right('001', 'q2')}</b>" in page
     assert re.search(r"✗ missed.*stays finite(?s:.*)✓ got.*gives an example", page)
     assert "=1+1 &lt;script&gt;x&lt;/script&gt;\n'Why?<" in page
