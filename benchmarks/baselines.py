@@ -1,6 +1,8 @@
-"""What Bellmark is timed against: text2qti packaging ready-made questions, and sympy checking an answer."""
+"""What Bellmark is timed against: an earlier commit, text2qti packaging questions, and sympy checking."""
 
 import random
+import shutil
+import subprocess
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
@@ -12,6 +14,16 @@ from measuring import Cost, run
 QUESTIONS = 1200
 _STEM = r"The rewards are {0}, {1} and then {2} for ever. With $\gamma = {3}$, what is the return $G$?"
 _FEEDBACK = r"$G = {0} + {1} \cdot {2} + {1}^2 \cdot {3:g} = {4:.2f}$."
+
+
+def source_of(commit: str, folder: Path) -> str:
+    """Unpack a commit of this clone, and return the `PYTHONPATH` under which `bellmark` runs that commit."""
+    archive = folder / f"{commit}.tar"
+    command = ["git", "archive", "--prefix=bellmark/", "--output", str(archive), commit]
+    subprocess.run(command, cwd=Path(__file__).parents[1], check=True)
+    shutil.unpack_archive(archive, folder / commit)
+    (folder / commit / "bellmark" / "__init__.py").touch()  # so that it hides the installed package
+    return str(folder / commit)
 
 
 def text2qti(folder: Path) -> Cost:

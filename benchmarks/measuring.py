@@ -1,4 +1,4 @@
-"""CPU time and peak memory of a process or a call."""
+"""The time and peak memory of a process or a call."""
 
 import os
 import subprocess
@@ -16,12 +16,15 @@ class Cost(NamedTuple):
     seconds: float
     """CPU time, including child processes."""
     megabytes: float
+    """The peak of the largest process."""
+    clock: float
 
 
-def run(program: str, arguments: Sequence[object], folder: Path) -> Cost:
+def run(program: str, arguments: Sequence[object], folder: Path, **settings: str) -> Cost:
     """Run a program that is installed beside this Python, with `folder` as its home."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
-    environment = {**os.environ, "HOME": str(folder)}
+    environment = {**os.environ, "HOME": str(folder), **settings}
+    start = time.perf_counter()
     with TemporaryFile("w+") as errors:
         child = subprocess.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=errors
@@ -32,7 +35,7 @@ def run(program: str, arguments: Sequence[object], folder: Path) -> Cost:
             errors.seek(0)
             raise SystemExit(f"{' '.join(command)} failed:\n{errors.read()}")
     peak = usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 1e6
-    return Cost(usage.ru_utime + usage.ru_stime, peak)
+    return Cost(usage.ru_utime + usage.ru_stime, peak, time.perf_counter() - start)
 
 
 def seconds_of(call: Callable[[], object], runs: int = 1) -> float:

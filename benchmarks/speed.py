@@ -1,8 +1,9 @@
 """Time Bellmark beside its baselines: python benchmarks/speed.py [SECTION ...] [--runs 3]
 
-Each figure is CPU time, the least of a few runs. A command is a whole process, children included, and a
-build starts from a fresh lock. Each ratio compares two times from the same run of this script.
-The script needs the `benchmark` extra, and Linux or macOS.
+A command is timed on the clock, as a whole process, and a build starts from a fresh lock. A call within this
+process is timed in CPU time. Each figure is the least of a few runs, and each ratio compares two times from
+the same run of this script.
+The script needs the `benchmark` extra, git, and Linux or macOS.
 """
 
 import argparse
@@ -14,14 +15,17 @@ from fractions import Fraction
 from functools import partial
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, NamedTuple
 
 import baselines
 from classes import EXAMPLES, Class
 from measuring import Cost, run, seconds_of, shown
 
-USUAL, LARGE = 300, 3000
+SMALL, USUAL, LARGE = 30, 300, 3000
+RELEASE = "22d61f7"
+HERE = Path(__file__).parent
+EIGHT_QUESTIONS, FOUR_STORIES = HERE / "eight-questions.toml", HERE / "four-stories.toml"
 ANSWERS = 200
 
 
@@ -36,21 +40,53 @@ class Bench:
     scratch: Path
     runs: int
 
-    def least(self, job: Callable[[], Cost]) -> float:
-        """Return the job's least CPU time. One extra run is made, since the first run writes bytecode."""
-        return min(job().seconds for _ in range(self.runs + 1))
+    def least(self, job: Callable[[], Cost]) -> Cost:
+        return min((job() for _ in range(self.runs)), key=lambda cost: cost.clock)
+
+    def timed(self, job: str, once: Callable[[], Cost]) -> Figure:
+        cost = self.least(once)
+        return Figure(job, cost.clock, f"CPU {shown(cost.seconds)}")
+
+    def write_bytecode(self, **settings: str) -> None:
+        """Run every module once, so that no timing includes compiling it."""
+        group = Class(self.scratch, 1, EIGHT_QUESTIONS, **settings)
+        group.build("html,pdf,canvas,tophat,site")
+        group.sit().grade()
+
+
+def release(bench: Bench) -> Iterator[Figure]:
+    """Time a full-size exam, in turns with the release, whose source comes from this clone's history."""
+    source = baselines.source_of(RELEASE, bench.scratch)
+    bench.write_bytecode(PYTHONPATH=source)
+    both = (
+        Class(bench.scratch, USUAL, EIGHT_QUESTIONS),
+        Class(bench.scratch, USUAL, EIGHT_QUESTIONS, PYTHONPATH=source),
+    )
+
+    def compared(job: str, once: Callable[[Class], Cost]) -> Figure:
+        turns = [[once(group) for group in both] for _ in range(bench.runs)]
+        now, then = (min(costs, key=lambda cost: cost.clock) for costs in zip(*turns, strict=True))
+        ratio = f"{then.clock / now.clock:.2f} × as fast as {RELEASE}'s {shown(then.clock)}"
+        return Figure(job, now.clock, f"{ratio}; CPU {shown(now.seconds)} and {shown(then.seconds)}")
+
+    yield compared(f"build {USUAL} to html", lambda group: group.build("html"))
+    yield compared("build again, with nothing changed", lambda group: group.build_again("html"))
+    yield compared(f"build {USUAL} to pdf", lambda group: group.build("pdf"))
+    for group in both:
+        group.sit()
+    yield compared(f"grade {USUAL}", Class.grade)
 
 
 def exams(bench: Bench) -> Iterator[Figure]:
     """Time building and grading for a class, beside text2qti packaging as many ready-made questions."""
     from bellmark.generator.formats import format_names
 
-    baseline = bench.least(partial(baselines.text2qti, bench.scratch))
+    baseline = bench.least(partial(baselines.text2qti, bench.scratch)).clock
     yield Figure(f"text2qti, {baselines.QUESTIONS} questions", baseline)
 
     def timed(job: str, once: Callable[[], Cost]) -> Figure:
-        seconds = bench.least(once)
-        return Figure(job, seconds, f"{seconds / baseline:.2f} × text2qti")
+        _, seconds, cpu = bench.timed(job, once)
+        return Figure(job, seconds, f"{seconds / baseline:.2f} × text2qti; {cpu}")
 
     group = Class(bench.scratch, USUAL)
     for to in format_names():
@@ -64,13 +100,34 @@ def scale(bench: Bench) -> Iterator[Figure]:
     from bellmark.generator.formats import format_names
 
     def compared(job: str, usual: Cost, large: Cost) -> Figure:
-        growth = large.seconds / usual.seconds
-        return Figure(job, large.seconds, f"{growth:.1f} × the time of {USUAL}, {large.megabytes:.0f} MB")
+        growth = large.clock / usual.clock
+        return Figure(job, large.clock, f"{growth:.1f} × the time of {USUAL}, {large.megabytes:.0f} MB")
 
     groups = Class(bench.scratch, USUAL), Class(bench.scratch, LARGE)
     for to in format_names():
         yield compared(f"build {LARGE} to {to}", *(group.build(to) for group in groups))
     yield compared(f"grade {LARGE}", *(group.sit().grade() for group in groups))
+
+
+def stories(bench: Bench) -> Iterator[Figure]:
+    """Time an exam of story scenarios, for a small and a usual class."""
+    for size in (SMALL, USUAL):
+        group = Class(bench.scratch, size, FOUR_STORIES)
+        for to in ("html", "pdf"):
+            yield bench.timed(f"build {size} to {to}", partial(group.build, to))
+        yield bench.timed(f"grade {size}", group.sit().grade)
+
+
+def export(bench: Bench) -> Iterator[Figure]:
+    """Time writing the static self-quiz. Pyodide is the copy that `npm install` brings."""
+
+    def once(*options: str) -> Cost:
+        pyodide = HERE.parent / "node_modules" / "pyodide"
+        site = mkdtemp(dir=bench.scratch)
+        return run("bellmark", ["practice", "--export", site, "--pyodide", pyodide, *options], bench.scratch)
+
+    yield bench.timed("practice --export, one topic", partial(once, "--topic", "q-learning-trace"))
+    yield bench.timed("practice --export, every topic", once)
 
 
 def commands(bench: Bench) -> Iterator[Figure]:
@@ -87,7 +144,7 @@ def commands(bench: Bench) -> Iterator[Figure]:
         "solve mdps/four-by-three.toml --switches",
     ):
         words = [EXAMPLES / word if word.startswith("mdps/") else word for word in line.split()]
-        yield Figure(line, bench.least(partial(run, "bellmark", words, bench.scratch)))
+        yield bench.timed(line, partial(run, "bellmark", words, bench.scratch))
 
 
 def templates(bench: Bench) -> Iterator[Figure]:
@@ -118,7 +175,7 @@ def scenario(bench: Bench) -> Iterator[Figure]:
             / USUAL
         )
 
-    usual, five_parts = per_variant("value-iteration"), per_variant(Path(__file__).with_name("five-parts"))
+    usual, five_parts = per_variant("value-iteration"), per_variant(HERE / "five-parts")
     yield Figure(
         "five-parts.toml", five_parts, f"{five_parts / usual:.1f} × value-iteration's {shown(usual)}"
     )
@@ -160,7 +217,10 @@ def graders(bench: Bench) -> Iterator[Figure]:
 
 
 # A child's peak memory is at least its parent's, so the sections that import little come first.
-SECTIONS = {section.__name__: section for section in (exams, scale, commands, templates, scenario, graders)}
+SECTIONS = {
+    section.__name__: section
+    for section in (release, exams, scale, stories, export, commands, templates, scenario, graders)
+}
 
 
 def main() -> None:
@@ -175,10 +235,12 @@ def main() -> None:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores.")
+        bench = Bench(Path(scratch), options.runs)
+        bench.write_bytecode()
         for name, section in SECTIONS.items():
             if name in (options.sections or SECTIONS):
                 print(f"\n{name}")
-                for job, seconds, comparison in section(Bench(Path(scratch), options.runs)):
+                for job, seconds, comparison in section(bench):
                     print(f"  {job:44}{shown(seconds):>9}  {comparison}".rstrip(), flush=True)
 
 
