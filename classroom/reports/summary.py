@@ -1,14 +1,16 @@
-"""How the class did: the spread of totals, each question's figures, and the commonest mistakes."""
+"""How the class did: the spread of totals, and each question's figures."""
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import atanh, sqrt, tanh
 
 from ...generator.exam.settings import Question
+from ...templates.framework.parts import Part
 from ..grading.results import QuestionResult, Results, StudentResult
+from ..responses.part_names import shown_name
 
 FEWEST_TO_CORRELATE = 10  # With fewer students, the interval covers most of −1 to 1.
 _BANDS = 10
@@ -47,15 +49,8 @@ class QuestionFigures:
     mean: float | None
     discrimination: Correlation | str
     """The correlation with the other questions, or the reason why there is none."""
-
-
-@dataclass(frozen=True)
-class CommonMistake:
-    question: Question
-    name: str
-    message: str
-    count: int
-    out_of: int
+    hardest_part: tuple[str, float] | None
+    """The part with the lowest mean share, and that share; None unless the parts' shares differ."""
 
 
 @dataclass(frozen=True)
@@ -98,9 +93,31 @@ def question_figures(results: Results) -> list[QuestionFigures]:
                 sum(_is_blank(result) for result, _, _ in marked),
                 statistics.fmean(share for _, share, _ in marked) if marked else None,
                 correlate([(share, rest) for _, share, rest in marked if rest is not None]),
+                _hardest_part([result for result, _, _ in marked]),
             )
         )
     return figures
+
+
+def hardest_first(figures: Sequence[QuestionFigures]) -> list[QuestionFigures]:
+    """Sort by mean score. Void questions, and those with no score yet, come last."""
+    return sorted(figures, key=lambda row: (row.mean is None, bool(row.question.void), row.mean or 0))
+
+
+def _hardest_part(results: Sequence[QuestionResult]) -> tuple[str, float] | None:
+    shares: dict[str, list[float]] = defaultdict(list)
+    parts: Mapping[str, Part] = {}
+    for result in results:
+        parts = result.item.variant.parts if result.item else parts
+        for name, part in result.parts.items():
+            if part.out_of:
+                shares[name].append(float(part.points or 0) / float(part.out_of))
+    # A student with no response has no parts, and scores 0 on each.
+    means = {name: sum(own) / len(results) for name, own in shares.items()}
+    if len(set(means.values())) < 2:
+        return None
+    name = min(means, key=means.__getitem__)
+    return shown_name(name, parts), means[name]
 
 
 def _shares(student: StudentResult) -> dict[str, tuple[float | None, float | None]]:
@@ -144,21 +161,3 @@ def correlate(pairs: Sequence[tuple[float, float]]) -> Correlation | str:
     value = statistics.correlation(own, rest)
     centre, reach = atanh(max(-0.999999, min(0.999999, value))), _NORMAL_95 / sqrt(len(pairs) - 3)
     return Correlation(value, tanh(centre - reach), tanh(centre + reach))
-
-
-def common_mistakes(results: Results) -> list[CommonMistake]:
-    """Return the mistakes, the commonest first. A student counts once, however many parts show a mistake."""
-    messages: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    answered: Counter[str] = Counter()
-    for student in results.students:
-        for name, result in student.questions.items():
-            settled = [part.marks for part in result.parts.values() if not part.pending]
-            answered[name] += any(marks.status != "blank" for marks in settled)
-            for mistake, message in {m.name: m.message for marks in settled for m in marks.diagnoses}.items():
-                messages[name, mistake][message] += 1
-    questions = results.issued.questions
-    mistakes = [
-        CommonMistake(questions[name], mistake, told.most_common(1)[0][0], told.total(), answered[name])
-        for (name, mistake), told in messages.items()
-    ]
-    return sorted(mistakes, key=lambda mistake: (-mistake.count, mistake.question.id, mistake.name))

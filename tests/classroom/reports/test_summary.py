@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bellmark import classroom
-from bellmark.classroom.reports.summary import common_mistakes, correlate, question_figures, spread
+from bellmark.classroom.reports.summary import correlate, question_figures, spread
 from support.classes import EXAM, Class, changed, read_csv, without
 
 THIRD = '[[questions]]\nid = "q3"\ntemplate = "q-learning-trace"\npoints = 6\n'
@@ -27,12 +27,6 @@ def test_figures_agree_with_numpy_on_the_score_table(tmp_path):
         assert figures.mean == pytest.approx(column.mean() / points)
         assert figures.discrimination.value == pytest.approx(np.corrcoef(column, totals - column)[0, 1])
         assert figures.blank == sum(r["question"] == figures.question.id and not r["answer"] for r in rows)
-    mistakes = common_mistakes(results)
-    assert [m.count for m in mistakes] == sorted((m.count for m in mistakes), reverse=True)
-    counts = {(m.question.id, f"mistake: {m.name}"): m.count for m in mistakes}
-    made = [(row["question"], row["mock"]) for row in rows if row["mock"].startswith("mistake")]
-    assert made
-    assert all(counts[kind] >= made.count(kind) for kind in made)
 
 
 def test_fishers_interval():
