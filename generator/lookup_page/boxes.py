@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from html import escape
+from typing import assert_never
 
 from ...templates.framework.parts import Part
 from ...templates.marking.variant import Variant
@@ -53,14 +54,17 @@ class _BoxWriter(HtmlWriter):
 
 
 def _example(part: Part) -> str:
-    if part.holds != "expression":
-        return ""
-    if part.terms:
-        text = "Use * and brackets, and write a state's value as <code>V(name)</code>."
-    elif part.kind == "interval":
-        text = f"Type an inequality, such as <code>2 &lt; {escape(part.symbols[0])} &lt; 7</code>."
-    else:
-        text = "Use * / ^ and brackets, and spell Greek letters by name."
+    match part.kind:
+        case "formula":
+            text = "Use * / ^ and brackets, and spell Greek letters by name."
+        case "interval":
+            text = f"Type an inequality, such as <code>2 &lt; {escape(part.symbols[0])} &lt; 7</code>."
+        case "equation":
+            text = "Use * and brackets, and write a state's value as <code>V(name)</code>."
+        case "number" | "vector" | "matrix" | "choices" | "policy" | "manual":
+            return ""
+        case _:
+            assert_never(part.kind)
     return f'<p class="help">{text}</p>'
 
 
