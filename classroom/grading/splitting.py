@@ -42,7 +42,8 @@ def split_answer(text: str, parts: Parts, graders: Mapping[str, Grader]) -> dict
         return {}
     texts |= {name: as_readable(texts[name], grader) for name, grader in graders.items()}
     unreadable = {name for name, grader in graders.items() if not _reads(grader, texts[name])}
-    if not unreadable:
+    # A quote that is left open suggests that pasted text has lost its end.
+    if not unreadable and not (labels and text.count('"') % 2):
         return texts
     # A sentence that mentions (b) has been cut short there, if what follows is no answer to (b).
     cut_short = {

@@ -13,6 +13,7 @@ from ...generator.variants.codes import tidy_code
 from ...templates.framework.errors import InputError
 from ...templates.marking.marks import Marks, mark
 from ...templates.marking.variant import Variant
+from ..grading.copied_text import copied_parts
 from ..grading.identify.variants import VariantFinder
 from ..grading.splitting import split_parts
 from ..responses.part_names import by_letter, shown_name
@@ -56,6 +57,8 @@ def check(exam: str | Path, code: str, *answers: str) -> Checked:
 
 
 def _by_part(variant: Variant, answers: Sequence[str]) -> dict[str, str]:
+    if len(answers) == 1 and (texts := copied_parts(answers[0], variant)):
+        return texts
     parts = variant.parts
     labels = tuple(f"({letter})" for letter in by_letter(parts))
     labelled = len(parts) > 1 and all(answer.startswith(labels) for answer in answers)

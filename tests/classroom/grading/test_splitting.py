@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from bellmark.classroom import grade, score
+from bellmark.classroom import check, grade, score
 from bellmark.classroom.grading.splitting import split_answer, split_parts
 from bellmark.graders import Number, Vector
 from bellmark.templates.framework.parts import Part
@@ -99,6 +99,7 @@ def test_the_ways_to_type_it_on_one_line(issued, tmp_path, text):
         ("(a); 7; (b); 28; (c); left, right", [None, 1, 2]),
         ("(a) 7 (b) 28 (c) left, left", [None, 1, 1]),
         ("(a) 7, 14\n(b) 28 or 29\n(c) left, right", [2, None, 2]),
+        ('(a) "7,0", ""; (b) "28"; (c) "left", "ri', [1, 1, None]),
         ("(a); (b); 28; (c)", [0, 1, 0]),
         ("(a) 7, 14; (c) left, right", [2, 0, 2]),
         # The answer to a part that has no label may be in the text that cannot be read.
@@ -164,3 +165,13 @@ def test_prose_that_mentions_a_skipped_part_is_not_cut_short():
     parts = {"why": Part.manual("why", ""), "total": Part.number("total", "")}
     assert "why" not in split_answer("(a) It grows, as (b) would show", parts, {"total": Number(0)})
     assert split_answer("(a) It grows; (b) 3 or 4", parts, {"total": Number(0)})["why"] == "It grows"
+
+
+def test_pasted_text_that_has_lost_its_end_gives_no_part_a_zero():
+    parts = {"why": Part.manual("why", ""), "total": Part.number("total", "")}
+    assert "total" not in split_answer('(a) "It grows, since', parts, {"total": Number(0)})
+
+
+def test_check_reads_copied_text(issued):
+    code = own_items(issued, "1")["q1"].code
+    assert check(issued.exam.path, code, '(a) "7,0", ""; (b) "28"; (c) "left", ""').points == 3
