@@ -5,6 +5,9 @@ import { button, dataTable, el, heading, number, plural, slider } from "./dom.js
 import { player, runner } from "./player.js";
 
 const RECENT_EPISODES = 50;
+const UNTRIED = "Q starts at 0, above every true value, so a useless move that was seldom tried can look best. ";
+const UNLUCKY = "SARSA also learns from its own random moves, so bad luck can sink a good move’s Q, the more so with a large α. ";
+const WAY_OUT = "While training, the agent soon gets out: each wasted step lowers that move’s Q.";
 
 export function cliffPage({ python }) {
   let run = null;
@@ -46,9 +49,10 @@ export function cliffPage({ python }) {
     );
   }
 
+  // At the textbook's α = 0.5, SARSA's Q wobbles so much that one greedy path in seven ends in a loop.
   const epsilon = slider("Exploration ε", { min: 0, max: 1, step: 0.01, value: 0.1, onchange: train });
-  const alpha = slider("Learning rate α", { min: 0.05, max: 1, step: 0.05, value: 0.5, onchange: train });
-  const episodes = slider("Episodes", { min: 25, max: 1000, step: 25, value: 500, onchange: train });
+  const alpha = slider("Learning rate α", { min: 0.05, max: 1, step: 0.05, value: 0.2, onchange: train });
+  const episodes = slider("Episodes", { min: 25, max: 1000, step: 25, value: 1000, onchange: train });
   const decaying = el("input", { type: "checkbox", onchange: train });
   train();
   return el(
@@ -81,9 +85,10 @@ export function cliffPage({ python }) {
 function panel(run, learner, snapshot, index) {
   const recent = learner.rewards.slice(0, snapshot.episodes).slice(-RECENT_EPISODES);
   const mean = recent.reduce((a, b) => a + b, 0) / recent.length;
+  const [row, column] = run.places[snapshot.path.at(-1)];
   const path = snapshot.arrives
     ? `The greedy path takes ${plural(snapshot.path.length - 1, "step")}.`
-    : "The greedy path does not reach G yet.";
+    : `The greedy path does not reach G: at row ${row + 1}, column ${column + 1} it goes round in a loop.`;
   const earned = recent.length ? ` Mean reward of the last ${plural(recent.length, "episode")}: ${number(mean, 1)}.` : "";
   return el(
     "section",
@@ -92,9 +97,15 @@ function panel(run, learner, snapshot, index) {
     el("p", { class: "summary" }, path, earned),
     el("p", { class: "help" }, "Greedy path (wide) and last episode (thin)"),
     pathMap(run, snapshot, `${learner.name}’s policy. ${path}`),
+    !snapshot.arrives && el("p", { class: "help lost" }, whyLost(learner, snapshot)),
     el("p", { class: "help" }, "Visits to each square"),
     visitMap(run, snapshot, `${learner.name}’s visits to each square, which are also in its Q table`),
   );
+}
+
+function whyLost({ name }, { episodes }) {
+  if (!episodes) return "Before training, every Q is 0 and all the moves tie.";
+  return [UNTRIED, name === "SARSA" && UNLUCKY, WAY_OUT];
 }
 
 function qTable({ places, actions }, name, { q, best, visits }) {
