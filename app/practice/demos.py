@@ -15,8 +15,8 @@ from ...templates.framework.rng import Rng
 from ...templates.framework.typed_values import Between, Share, parse
 from .checking import Json
 
-MOST_SWEEPS = 100
 SETTLED = Fraction(1, 2000)
+"""How near to Q* the last sweep is. With the largest rewards and discount, that takes 297 sweeps."""
 STEPS_PER_EPISODE, STEPS_PER_RUN = 500, 60_000
 _SNAPSHOTS = 25
 
@@ -53,11 +53,13 @@ def q_iteration(request: object) -> Json:
     if len({len(row) for row in settings.rewards}) > 1:
         raise InputError("rewards: the rows must be of the same length")
     cells = [[Cell(Fraction(reward)) for reward in row] for row in settings.rewards]
-    mdp = Grid(cells, Pay(settings.paid_on), stay_action=True).mdp(Fraction(settings.discount_percent, 100))
+    discount = Fraction(settings.discount_percent, 100)
+    mdp = Grid(cells, Pay(settings.paid_on), stay_action=True).mdp(discount)
     states = list(mdp.effects)
     sweeps = optimal_sweeps(mdp, 1)
     changes = [max(abs(value) for row in sweeps[0].q.values() for value in row.values())]
-    while changes[-1] >= SETTLED and len(sweeps) < MOST_SWEEPS:
+    # All later sweeps together change Q by at most γ / (1 − γ) times the last change.
+    while changes[-1] * discount / (1 - discount) >= SETTLED:
         last = sweeps[-1]
         sweeps += optimal_sweeps(mdp, 1, start=last.v)
         changes.append(max(abs(q - last.q[s][a]) for s in states for a, q in sweeps[-1].q[s].items()))
@@ -69,7 +71,6 @@ def q_iteration(request: object) -> Json:
             for row in backups.values()
         ],
         "sweeps": [_sweep(sweep, change) for sweep, change in zip(sweeps, changes, strict=True)],
-        "settled": changes[-1] < SETTLED,
     }
 
 
@@ -78,7 +79,7 @@ def _sweep(sweep: Sweep, change: Fraction) -> Json:
         "q": [[_rounded(value) for value in row.values()] for row in sweep.q.values()],
         "v": [_rounded(sweep.v[state]) for state in sweep.q],
         "best": list(sweep.policy.values()),
-        "change": _rounded(change),
+        "change": float(change),
     }
 
 

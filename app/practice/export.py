@@ -14,7 +14,7 @@ from ...generator.files.output_folder import OutputFolder
 from ...templates.framework.errors import InputError, located
 from . import bundle, runtime
 from .checking import Json
-from .in_browser import record_of
+from .in_browser import fingerprint, record_of
 from .quiz import Link, Quiz
 from .rendering import hints, question_page
 
@@ -49,7 +49,8 @@ def export_site(
     """
     folder = Path(folder)
     output = _output_folder(folder)
-    site = {f"{_RUNTIME}/{runtime.site_name(n)}": data for n, data in _runtime(pyodide, folder).items()}
+    checker = {f"{_RUNTIME}/{runtime.site_name(n)}": data for n, data in _runtime(pyodide, folder).items()}
+    site = _front_end()
     catalog = quiz.catalog()
     course, topics = catalog["courses"][0], catalog["topics"]
     drawn = {
@@ -64,9 +65,11 @@ def export_site(
             # Not named .gz, which some web servers would unpack on the way and others would not.
             site[form["file"]] = gzip.compress(_json(questions), 6, mtime=0)
     course["topics"] = [name for name in course["topics"] if name in drawn] or list(drawn)
-    site["catalog.json"] = _json({"exported": True, "courses": [course], "topics": topics})
-    site["bellmark.zip"] = bundle.pack(quiz.topics[name] for name in drawn)
-    _write(output, site | _front_end())
+    checker["bellmark.zip"] = bundle.pack(quiz.topics[name] for name in drawn)
+    checker["worker.js"] = site["worker.js"]
+    sizes = {name: len(data) for name, data in checker.items()}
+    site["catalog.json"] = _json({"exported": True, "courses": [course], "topics": topics, "checker": sizes})
+    _write(output, site | checker)
     return Exported(folder, {name: sum(map(len, forms)) for name, forms in drawn.items()}, notes)
 
 
@@ -108,7 +111,11 @@ def _draw_form(quiz: Quiz, course: str, topic: str, form: str, count: int) -> li
         variant = quiz.variant(Link(course, topic, form, seed))
         seed, repeats = seed + 1, repeats + 1
         if (record := record_of(variant)) not in questions:
-            questions[record] = question_page(variant) | {"hints": hints(variant), "record": record}
+            questions[record] = question_page(variant) | {
+                "hints": hints(variant),
+                "record": record,
+                "fingerprint": fingerprint(record),
+            }
             repeats = 0
     return list(questions.values())
 

@@ -1,6 +1,7 @@
 """The static site's stand-in for the server. The page's web worker calls `respond` under Pyodide."""
 
 import json
+import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -24,6 +25,11 @@ def record_of(variant: Variant) -> str:
     """Return the JSON from which the variant can be rebuilt without drawing and vetting."""
     problem = variant.problem
     return json.dumps([problem.name, problem.plain_params, vars(problem.conventions)])
+
+
+def fingerprint(record: str) -> int:
+    """Return a number by which the page knows whether saved work belongs to this variant."""
+    return zlib.crc32(record.encode())
 
 
 def respond(call: str, record: str, request: str) -> str:

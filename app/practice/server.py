@@ -24,6 +24,7 @@ from ...templates.marking.variant import Variant
 from ..local_server import run
 from .checking import CALLS, Json
 from .demos import DEMOS
+from .in_browser import fingerprint, record_of
 from .quiz import Link, Quiz
 from .rendering import hints, question_page
 
@@ -42,7 +43,10 @@ class _HintRequest:
 
 
 def _question(variant: Variant, _request: object) -> Json:
-    return question_page(variant) | {"hintCount": len(hints(variant))}
+    return question_page(variant) | {
+        "hintCount": len(hints(variant)),
+        "fingerprint": fingerprint(record_of(variant)),
+    }
 
 
 def _first_hints(variant: Variant, request: object) -> Json:

@@ -2,16 +2,21 @@
 
 import threading
 from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
+
+import pytest
 
 from bellmark.app.practice.quiz import Link
 from bellmark.app.practice.server import create_app
 from bellmark.graders import format_number
 from bellmark.templates.framework.rounding import rounded
 from support.served import served
+
+only_served = pytest.mark.parametrize("site", ["served"], indirect=True)
 
 EVERY_KIND = '''
 from fractions import Fraction
@@ -88,11 +93,15 @@ class _QuietFiles(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self.server.faults.get(self.path.rpartition("/")[2], SimpleHTTPRequestHandler.do_GET)(self)
+
 
 @contextmanager
-def hosting(folder):
-    """A plain web server, as a course page has."""
+def hosting(folder, faults=None):
+    """A plain web server, as a course page has. `faults` maps a file's name to a function that answers."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as server:
+        server.faults = {} if faults is None else faults
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
@@ -113,14 +122,22 @@ _FILL = """boxes => {
   }
 }"""
 
+_PASTE = """(box, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text", text);
+  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+
 
 class Student:
     """One browser profile. Requests for any other host are stopped, and kept in `strays`."""
 
-    def __init__(self, browser, address, quiz, **options):
+    def __init__(self, browser, address, quiz, clock=False, **options):
         self.address, self.quiz = address, quiz
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(60_000)
+        if clock:
+            self.context.clock.install()
         self.strays, self.errors = [], []
         self.context.route(lambda url: not url.startswith(address), self._stop)
         self.page = self.context.new_page()
@@ -132,6 +149,16 @@ class Student:
     def _stop(self, route):
         self.strays.append(route.request.url)
         route.abort()
+
+    @contextmanager
+    def second_tab(self):
+        """Yields this student in another tab, at the same question."""
+        other = copy(self)
+        with self.context.new_page() as other.page:
+            other.page.on("pageerror", lambda error: self.errors.append(str(error)))
+            other.page.goto(self.page.url)
+            other.page.wait_for_selector("article")
+            yield other
 
     def go(self, path):
         """Within the page, so that Python is not started again."""
@@ -154,11 +181,28 @@ class Student:
     def fill(self, boxes):
         self.page.evaluate(_FILL, boxes)
 
+    def paste(self, label, text):
+        self.page.get_by_label(label, exact=True).evaluate(_PASTE, text)
+
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def leave_by(self, name):
+        """Presses a button that opens another page, and returns the parts of its address after #/question."""
+        title = self.page.wait_for_selector("h1")
+        self.press(name)
+        title.wait_for_element_state("hidden")
+        return self.page.evaluate("location.hash").split("/")[2:]
+
+    def texts(self):
+        return self.page.eval_on_selector_all("form .box", "all => all.map((box) => box.value)")
+
+    def standing(self, topic):
+        self.go("#/")
+        return self.page.inner_text(f"[data-topic={topic}] .standing")
+
     def verdict(self):
-        found = self.page.wait_for_selector(".verdict[data-status]:not(.stale, [data-status=waiting])")
+        found = self.page.wait_for_selector(".verdict[data-status]:not([data-status=waiting])")
         return found.get_attribute("data-status"), found.inner_text()
 
     def check(self, boxes):

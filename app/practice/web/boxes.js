@@ -14,10 +14,29 @@ const FOLLOWS = "↳ marks a value that differs from the answer but follows from
 const SAME_AGAIN = "The same as above.";
 let marksMade = 0;
 
+/** A part that only a person could mark. Its text is saved, and never sent. */
+export class ProseBox {
+  constructor(element) {
+    Object.assign(this, { element, name: element.dataset.part, box: element.querySelector("textarea") });
+  }
+
+  set texts([text = ""]) {
+    setText(this.box, text);
+  }
+
+  withEdit() {
+    return [this.box.value];
+  }
+}
+
 export class PartBoxes {
-  /** `changed` is called after each edit, and `spread` asks Python which boxes pasted text fills. */
-  constructor(element, { changed, spread }) {
-    Object.assign(this, { element, changed, spread, name: element.dataset.part, kind: element.dataset.kind });
+  /** The boxes that the reading on show could not read, each as { name, field }. */
+  unreadable = [];
+  #read; // The texts, as JSON, that the reading on show is about.
+
+  /** `spread` asks Python which boxes pasted text fills. */
+  constructor(element, spread) {
+    Object.assign(this, { element, spread, name: element.dataset.part, kind: element.dataset.kind });
     this.fields = [...element.querySelectorAll(".field")].sort((a, b) => a.dataset.position - b.dataset.position);
     this.isTyped = element.querySelector("input[type=text]") !== null;
     for (const field of this.fields) {
@@ -25,7 +44,7 @@ export class PartBoxes {
       for (const control of field.querySelectorAll("input, button")) control.setAttribute("aria-describedby", id);
     }
     for (const square of element.querySelectorAll("button.box")) wireSquare(square);
-    element.addEventListener("input", ({ target }) => this.#edited(target));
+    element.addEventListener("input", ({ target }) => this.#ticked(target));
     element.addEventListener("paste", (event) => this.#pasted(event));
     element.addEventListener("keydown", (event) => this.#moved(event));
   }
@@ -40,16 +59,25 @@ export class PartBoxes {
       const held = this.kind === "choices" ? texts : [texts[position] ?? ""];
       for (const control of field.querySelectorAll("input, button")) {
         if (control.matches("button")) setAction(control, held[0]);
-        else if (control.type === "text") control.value = held[0];
+        else if (control.type === "text") setText(control, held[0]);
         else control.checked = held.includes(control.value);
       }
     });
   }
 
+  /** Returns the `saved` texts with only this control's box changed, since another tab may have filled the rest. */
+  withEdit(saved, control) {
+    if (this.kind === "choices") return this.texts;
+    return this.texts.map((text, position) => (this.fields[position].contains(control) ? text : (saved[position] ?? "")));
+  }
+
   showReading({ readAs = "", problem = "", unreadable = [] }) {
+    this.#read = JSON.stringify(this.texts);
+    this.unreadable = unreadable.map((position) => this.#named(this.fields[position]));
+    if (problem && !unreadable.length) this.unreadable = [{ name: this.#letter || "Answer", field: this.fields[0] }];
     const reading = this.element.querySelector(".reading");
     reading.classList.toggle("problem", Boolean(problem));
-    if (problem) reading.replaceChildren(`Can’t read this: ${problem}.`);
+    if (problem) reading.replaceChildren(`Can’t read “${this.unreadable[0].name}”: ${problem}.`);
     else if (readAs && this.isTyped) reading.replaceChildren("Read as ", el("code", {}, readAs.replaceAll("\n", " ; ")));
     else reading.replaceChildren();
     this.fields.forEach((field, position) => {
@@ -69,30 +97,44 @@ export class PartBoxes {
     );
   }
 
-  #edited(control) {
-    if (control.type === "checkbox" && control.checked) {
-      // "None of these" has the empty value, and excludes the others.
-      for (const other of this.element.querySelectorAll(":checked")) other.checked = !other.value === !control.value;
-    }
-    setOutcome(control.closest(".field"), "");
-    this.changed();
+  /** Removes the marks, and the reading too unless this part's texts are the same. */
+  clearMarks() {
+    for (const field of this.fields) if (field.dataset.outcome !== "unreadable") setOutcome(field, "");
+    this.element.querySelector(".mistakes").replaceChildren();
+    if (this.#read !== JSON.stringify(this.texts)) this.showReading({});
   }
 
+  /** The "(a)" that begins the prompt, if the question has several parts. */
+  get #letter() {
+    return this.element.querySelector(".prompt").textContent.match(/^\(\w+\)/)?.[0] ?? "";
+  }
+
+  #named(field) {
+    return { name: `${this.#letter} ${field.querySelector(".box")?.getAttribute("aria-label") ?? "Answer"}`.trim(), field };
+  }
+
+  #ticked(control) {
+    if (control.type !== "checkbox" || !control.checked) return;
+    // "None of these" has the empty value, and excludes the others.
+    for (const other of this.element.querySelectorAll(":checked")) other.checked = !other.value === !control.value;
+  }
+
+  /** Pasted text lands in its box at once, and is spread over the others when Python has split it. */
   async #pasted(event) {
     const { target } = event;
     const text = event.clipboardData.getData("text");
     if (target.type !== "text" || this.fields.length < 2 || !/[\s,;]/.test(text.trim())) return;
     event.preventDefault();
+    target.setRangeText(text.trim().replace(/\s+/g, " "), target.selectionStart, target.selectionEnd, "end");
+    announceEdit(target);
+    const before = JSON.stringify(this.texts);
     const position = this.fields.indexOf(target.closest(".field"));
     const { start, texts } = await this.spread({ part: this.name, position, text }).catch(() => ({ texts: [] }));
-    if (!texts.length) {
-      target.setRangeText(text.trim().replace(/\s+/g, " "), target.selectionStart, target.selectionEnd, "end");
-      this.#edited(target);
-    }
+    if (JSON.stringify(this.texts) !== before) return;
     texts.forEach((cell, offset) => {
       const box = this.fields[start + offset].querySelector("input");
       box.value = cell;
-      this.#edited(box);
+      announceEdit(box);
     });
   }
 
@@ -102,6 +144,13 @@ export class PartBoxes {
     const cell = event.target.type === "text" && event.target.closest("td");
     if (side && cell) cell.parentElement[side]?.cells[cell.cellIndex].querySelector("input")?.focus();
   }
+}
+
+const announceEdit = (control) => control.dispatchEvent(new Event("input", { bubbles: true }));
+
+/** Writing the same text again would move the caret. */
+function setText(box, text) {
+  if (box.value !== text) box.value = text;
 }
 
 function setOutcome(field, outcome) {
@@ -126,7 +175,8 @@ function wireSquare(square) {
   const actions = ["", ...square.dataset.options.split("\n")];
   const choose = (action) => {
     setAction(square, action);
-    square.dispatchEvent(new Event("input", { bubbles: true }));
+    square.focus({ preventScroll: true }); // Safari does not focus a button that is clicked.
+    announceEdit(square);
   };
   square.addEventListener("click", () => choose(actions[(actions.indexOf(square.value) + 1) % actions.length]));
   square.addEventListener("keydown", (event) => {

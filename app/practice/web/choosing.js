@@ -6,15 +6,7 @@ const MASTERED_WEIGHT = 0.2; // A topic that is always wrong weighs 1 more: six 
 const UNTRIED_SCORE = 0.5;
 
 export const pathOf = ({ course, topic, form, seed }) =>
-  `#/question/${[course, topic, form, seed].map(encodeURIComponent).join("/")}`;
-
-/** Returns the question that an address's parts name, or null. */
-export function linkFrom(catalog, parts) {
-  const [course, topic, form, seed] = parts;
-  const count = topicOf(catalog, topic)?.forms.find(({ id }) => id === form)?.count;
-  const known = parts.length === 4 && catalog.courses.some(({ id }) => id === course);
-  return known && /^\d+$/.test(seed) && Number(seed) < count ? { course, topic, form, seed: Number(seed) } : null;
-}
+  `#/question/${[course, topic, form, seed].filter((part) => part !== undefined).map(encodeURIComponent).join("/")}`;
 
 export const topicOf = (catalog, name) => catalog.topics.find(({ id }) => id === name);
 
@@ -36,24 +28,26 @@ export function pickTopic(topics) {
   return topics.find((_, index) => (left -= weights[index]) < 0) ?? topics.at(-1);
 }
 
-/** Picks a question that was not opened lately. If a static site runs out, picks the question seen longest ago. */
-export function freshQuestion(catalog, course, topic, form) {
-  const { forms } = topicOf(catalog, topic);
-  const { id, count } = forms.find(({ id }) => id === form) ?? pickForm(forms, topic);
+/** Picks a question that was not opened lately, of `form` if it has one left. Else picks the one seen longest ago. */
+export function freshQuestion(course, { id: topic, forms }, form = pickForm(forms, topic)) {
   const recent = opened();
-  const first = randomBelow(count);
-  const paths = Array.from({ length: Math.min(count, recent.length + 1) }, (_, step) =>
-    pathOf({ course, topic, form: id, seed: (first + step) % count }),
-  );
-  return paths.find((path) => !recent.includes(path)) ?? recent.find((path) => paths.includes(path));
+  const links = [...new Set([form, ...forms])].flatMap(({ id, count }) => {
+    const first = randomBelow(count);
+    const length = Math.min(count, recent.length + 1);
+    return Array.from({ length }, (_, step) => ({ course, topic, form: id, seed: (first + step) % count }));
+  });
+  const lastOpened = links.map((link) => recent.indexOf(pathOf(link))); // -1 for never
+  return links[lastOpened.indexOf(Math.min(...lastOpened))];
 }
 
 /** A topic begins with its usual form. */
 const pickForm = (forms, topic) => forms[standing(topic).tried ? randomBelow(forms.length) : 0];
 
-export function nextQuestion(catalog) {
-  const course = currentCourse(catalog);
-  const { only } = settings();
-  const chosen = topicOf(catalog, only) ? [only] : chosenTopics(catalog);
-  return freshQuestion(catalog, course.id, pickTopic(chosen.length ? chosen : course.topics));
+/** Goes to a fresh question. The `mix`, from which "Next question" picks its topic, is kept in this tab's history. */
+export function practise(link, mix) {
+  location.hash = pathOf(link);
+  history.replaceState({ mix }, "");
 }
+
+/** A link from outside brings no mix, so "Next question" stays with its topic. */
+export const currentMix = (catalog, topic) => (history.state?.mix ?? [topic]).filter((name) => topicOf(catalog, name));

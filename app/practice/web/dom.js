@@ -28,6 +28,10 @@ export const button = (text, onclick, kind = "") =>
 /** Marks a control as unavailable. Unlike `disabled`, this keeps the keyboard's focus. */
 export const dim = (control, dimmed) => control.setAttribute("aria-disabled", dimmed);
 
+/** What went wrong, with a button that tries again. */
+export const failure = (error, retry) =>
+  el("span", { class: "failure" }, el("span", {}, error.message), " ", button("Try again", retry));
+
 export const heading = (text) => el("h1", { tabindex: -1 }, text);
 
 /** A labelled slider that shows its value. */

@@ -1,7 +1,7 @@
 // Q-iteration on a reward grid, a sweep at a time.
 
 import { currentCourse } from "./choosing.js";
-import { ARROWS, button, dataTable, el, heading, number, slider } from "./dom.js";
+import { ARROWS, button, dataTable, el, heading, number, plural, slider } from "./dom.js";
 import { player, runner } from "./player.js";
 
 const SIZE = 4;
@@ -30,7 +30,7 @@ export function iterationPage({ catalog, python }) {
   const controls = player("Sweep", draw, String);
   const ask = runner(python, "q-iteration", status, (result, request) => {
     run = { ...result, discount: request.discount_percent / 100 };
-    controls.load(run.sweeps.length, controls.frame());
+    controls.load(run.sweeps.length);
   });
   const solve = () =>
     ask({ rewards: inRows(rewards), discount_percent: discount.input.valueAsNumber, paid_on: paidOn });
@@ -39,20 +39,21 @@ export function iterationPage({ catalog, python }) {
   const rewardName = el("span");
   const reward = el("input", { type: "number", min: -LARGEST_REWARD, max: LARGEST_REWARD, required: true, oninput: edit });
   const editing = el("label", { class: "toggle" }, rewardName, reward);
+  const rule = el("p", { class: "help", role: "status" });
 
   function select(cell) {
     selected = cell;
     reward.value = rewards[cell];
+    rule.textContent = "";
     rewardName.textContent = `Reward of ${nameOf(cell)}`;
     drawRewards();
     if (run) draw(controls.frame());
   }
 
   function edit() {
-    if (!reward.validity.valid) {
-      status.textContent = `A reward is a whole number from −${LARGEST_REWARD} to ${LARGEST_REWARD}.`;
-      return;
-    }
+    const { valid } = reward.validity;
+    rule.textContent = valid ? "" : `A reward is a whole number from −${LARGEST_REWARD} to ${LARGEST_REWARD}.`;
+    if (!valid) return;
     rewards[selected] = reward.valueAsNumber;
     drawRewards();
     solve();
@@ -122,7 +123,7 @@ export function iterationPage({ catalog, python }) {
     el(
       "div",
       { class: "panels three" },
-      el("section", { class: "rewards" }, el("h2", {}, "Rewards"), el("div", { class: "board" }, squares), editing),
+      el("section", { class: "rewards" }, el("h2", {}, "Rewards"), el("div", { class: "board" }, squares), editing, rule),
       el("section", {}, el("h2", {}, "V and the greedy policy"), values, summary),
       el("section", {}, working, el("p", { class: "help" }, "The best is highlighted. Select a square to see its working.")),
     ),
@@ -138,11 +139,11 @@ function policyArrows(actions) {
   return el("span", { class: kind, role: "img", "aria-label": actions.join(" or ") || "no action yet" }, arrows);
 }
 
-function summaryOf({ sweeps, settled }, count) {
+function summaryOf({ sweeps }, count) {
   if (!count) return "Every Q starts at 0. Step to make the first sweep.";
   const { change, best } = sweeps[count - 1];
-  if (settled && count === sweeps.length) return `After ${count} sweeps, Q has settled at Q*.`;
+  if (count === sweeps.length) return `After ${plural(count, "sweep")}, Q has settled at Q*.`;
   const moved = best.filter((actions, cell) => String(actions) !== String(sweeps[count - 2]?.best[cell])).length;
   const policy = count === 1 ? "" : moved ? ` The policy changed in ${moved} of the squares.` : " The policy stayed the same.";
-  return `Largest change in Q: ${number(change, 3)}.${policy}`;
+  return `Largest change in Q: ${number(change, change < 0.01 ? 6 : 3)}.${policy}`;
 }

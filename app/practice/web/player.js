@@ -1,6 +1,6 @@
 // Stepping through a run that is already worked out.
 
-import { button, dim, el, slider } from "./dom.js";
+import { button, dim, el, failure, slider } from "./dom.js";
 
 const FRAME_MILLISECONDS = 280;
 
@@ -46,7 +46,8 @@ export function player(name, draw, describe) {
   return {
     element,
     frame,
-    load(lastFrame, shown) {
+    /** By default, the player keeps its place. At the end of one run, that is the end of the next. */
+    load(lastFrame, shown = frame() && frame() === last() ? lastFrame : frame()) {
       element.hidden = false;
       position.input.max = lastFrame;
       seek(shown);
@@ -59,18 +60,18 @@ export function runner(python, name, status, show) {
   let wanted = null;
   let running = false;
   // While one run is under way, only the newest settings wait their turn.
-  return async (request) => {
+  return async function run(request) {
     wanted = request;
     if (running) return;
     running = true;
-    status.textContent = python.isReady() ? "Working…" : "Starting Python in your browser: a few seconds, once per visit.";
+    status.textContent = "Working…";
     try {
       let asked, result;
-      while (asked !== wanted) result = await python.demo(name, (asked = wanted));
+      while (asked !== wanted) result = await python.demo(name, (asked = wanted), (doing) => (status.textContent = doing));
       status.textContent = "";
       show(result, asked);
     } catch (error) {
-      status.textContent = error.message;
+      status.replaceChildren(failure(error, () => run(wanted)));
     }
     running = false;
   };

@@ -1,46 +1,45 @@
 // What this browser remembers: the student's choices, their scores by topic, and recent work.
+// No page keeps a copy. Each change is made to what is stored at that moment, so no tab can undo another.
 
 // Two courses on one host keep their progress apart.
 const KEY = `bellmark-practice:${new URL(".", location.href).pathname}`;
-const RECENT_SCORES = 8;
+const VERSION = 2;
 const REMEMBERED_QUESTIONS = 300;
-let inMemory = null; // Only when the browser refuses to store anything.
+let inMemory = null; // Only while the browser refuses to store anything.
 
 function load() {
-  const empty = { settings: {}, topics: {}, work: {} };
+  const empty = { version: VERSION, settings: {}, topics: {}, work: {} };
   try {
-    return { ...empty, ...(inMemory ?? JSON.parse(localStorage.getItem(KEY))) };
+    const stored = inMemory ?? JSON.parse(localStorage.getItem(KEY));
+    // Version 1 had no number, and did not note whether hints came before the question was solved.
+    if (!stored.version) for (const work of Object.values(stored.work)) work.solvedWithHints = work.hints ? null : false;
+    return { ...empty, ...stored };
   } catch {
     return empty;
   }
 }
 
-/** Reads the stored progress afresh each time, so that two tabs do not undo each other. */
 function update(change) {
   const state = load();
   change(state);
   try {
     localStorage.setItem(KEY, JSON.stringify(state));
+    inMemory = null;
   } catch {
     inMemory = state;
   }
 }
 
+/** Calls `listener` whenever another tab may have made a change. A sleeping tab can miss the storage event. */
+export function watchProgress(listener) {
+  for (const name of ["storage", "pageshow", "visibilitychange"]) addEventListener(name, listener);
+}
+
+export const isStored = () => !inMemory;
 export const settings = () => load().settings;
 export const saveSettings = (changed) => update((state) => Object.assign(state.settings, changed));
 export const forget = () => update((state) => Object.assign(state, { topics: {}, work: {} }));
 export const opened = () => Object.keys(load().work);
-
-export const workOn = (path) =>
-  ({ boxes: {}, attempts: 0, hints: 0, scored: false, solved: false, checked: false, ...load().work[path] });
-
-export function saveWork(path, work) {
-  update((state) => {
-    delete state.work[path]; // so that the keys stay in order of last use
-    state.work[path] = work;
-    for (const old of Object.keys(state.work).slice(0, -REMEMBERED_QUESTIONS)) delete state.work[old];
-  });
-}
 
 const standingIn = (state, topic) => ({ tried: 0, solved: 0, recent: [], ...state.topics[topic] });
 
@@ -50,16 +49,21 @@ export function standing(topic) {
   return { tried, solved, score: recent.length ? recent.reduce((a, b) => a + b) / recent.length : null };
 }
 
-export function recordScore(topic, score) {
-  update((state) => {
-    const was = standingIn(state, topic);
-    state.topics[topic] = { ...was, tried: was.tried + 1, recent: [...was.recent, score].slice(-RECENT_SCORES) };
-  });
-}
-
-export function recordSolved(topic) {
-  update((state) => {
-    const was = standingIn(state, topic);
-    state.topics[topic] = { ...was, solved: was.solved + 1 };
-  });
+/** The stored work on one question. `change` is given the work and its topic's standing, to edit. */
+export function savedWork(path, topic, fingerprint) {
+  function workIn(state) {
+    const none = { boxes: {}, attempts: 0, hints: 0, checked: false, scored: false, solved: false, fingerprint };
+    const work = { ...none, ...state.work[path] };
+    // After a template is edited or upgraded, the same link may give other numbers.
+    return work.fingerprint === fingerprint ? work : none;
+  }
+  const change = (edit) =>
+    update((state) => {
+      const work = workIn(state);
+      edit(work, (state.topics[topic] = standingIn(state, topic)));
+      delete state.work[path]; // so that the keys stay in order of last use
+      state.work[path] = work;
+      for (const old of Object.keys(state.work).slice(0, -REMEMBERED_QUESTIONS)) delete state.work[old];
+    });
+  return { read: () => workIn(load()), change };
 }

@@ -1,8 +1,9 @@
 // The first page: choose topics, and see how each is going.
 
-import { chosenTopics, currentCourse, leansToWeak, nextQuestion } from "./choosing.js";
+import { chosenTopics, currentCourse, leansToWeak, pickTopic, practise } from "./choosing.js";
 import { button, dim, el, heading, plural } from "./dom.js";
 import { forget, saveSettings, standing } from "./progress.js";
+import { RECENT_SCORES } from "./scoring.js";
 
 export function standingBar(topic) {
   const { tried, solved, score } = standing(topic);
@@ -14,7 +15,7 @@ export function standingBar(topic) {
 
 export function topicsPage({ catalog }) {
   const lists = el("div", { onchange: () => choose(ticked()) });
-  const start = button("", () => ticked().length && begin(catalog, null), "primary large");
+  const start = button("", () => ticked().length && begin(catalog, ticked()), "primary large");
   const ticked = () => [...lists.querySelectorAll("input:checked")].map((box) => box.value);
 
   function refreshStart() {
@@ -32,6 +33,8 @@ export function topicsPage({ catalog }) {
   function list() {
     const course = currentCourse(catalog);
     const chosen = chosenTopics(catalog);
+    picker.value = course.id;
+    lean.checked = leansToWeak();
     const cards = (topics) =>
       el("ul", { class: "topics" }, topics.map((topic) => card(catalog, topic, chosen.includes(topic.id))));
     const own = course.topics.map((name) => catalog.topics.find(({ id }) => id === name));
@@ -51,11 +54,12 @@ export function topicsPage({ catalog }) {
     list();
   }
 
-  const lean = el("input", { type: "checkbox", checked: leansToWeak(), onchange: () => saveSettings({ lean: lean.checked }) });
+  const lean = el("input", { type: "checkbox", onchange: () => saveSettings({ lean: lean.checked }) });
+  const picker = coursePicker(catalog, list);
   list();
   return el(
     "div",
-    { class: "wide" },
+    { class: "wide", oncatchup: list },
     heading("MDPs and reinforcement learning"),
     el("p", { class: "lead" }, "New numbers every time, marked at once, with hints when you are stuck."),
     el(
@@ -63,32 +67,32 @@ export function topicsPage({ catalog }) {
       { class: "toolbar start" },
       start,
       el("label", { class: "toggle" }, lean, "Lean toward what I get wrong"),
-      catalog.courses.length > 1 && coursePicker(catalog, list),
+      catalog.courses.length > 1 && el("label", { class: "toggle course" }, "Course", picker),
     ),
     lists,
+    el(
+      "p",
+      { class: "help" },
+      `“Lately” is the mean score of your first checks on a topic’s last ${RECENT_SCORES} questions. `,
+      "A question is solved once you get it all right, on any attempt, before the answer is shown.",
+    ),
     el("p", { class: "help" }, "Your progress stays in this browser. ", button("Erase it", reset, "plain")),
   );
 }
 
-/** With `only`, "Next question" keeps to that topic; with null, it mixes the ticked ones. */
-function begin(catalog, only) {
-  saveSettings({ only });
-  location.hash = nextQuestion(catalog);
-}
+const begin = (catalog, mix) => practise({ course: currentCourse(catalog).id, topic: pickTopic(mix) }, mix);
 
 function coursePicker(catalog, changed) {
-  const options = catalog.courses.map((course) =>
-    el("option", { value: course.id, selected: course === currentCourse(catalog) }, course.title || "Any course"),
-  );
+  const options = catalog.courses.map(({ id, title }) => el("option", { value: id }, title || "Any course"));
   const onchange = ({ target }) => {
     saveSettings({ course: target.value, topics: null });
     changed();
   };
-  return el("label", { class: "toggle course" }, "Course", el("select", { onchange }, options));
+  return el("select", { onchange }, options);
 }
 
 function card(catalog, topic, checked) {
-  const go = button("Start", () => begin(catalog, topic.id));
+  const go = button("Start", () => begin(catalog, [topic.id]));
   go.setAttribute("aria-label", `Start ${topic.title}`);
   return el(
     "li",

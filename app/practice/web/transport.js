@@ -1,32 +1,16 @@
-// Two ways to reach the same Python: a server, or a worker in this browser.
-// Each gives `open(link)` → { html, hintCount, hints(count), ask(call, request) }, and `demo(name, request)`.
+// Two ways to reach the same Python: a server, or a worker in this browser. Each gives
+//   open(link) → { html, fingerprint, hintCount, hints(count), ask(call, request, waiting) },
+//   demo(name, request, waiting), and
+//   offlineTopics(), the catalog's topics with only the forms that open without the network.
 
-async function fetched(address, options) {
-  const response = await fetch(address, { cache: "no-cache", ...options }).catch(() => {
-    throw new Error("The quiz could not be reached. Check your connection and try again.");
-  });
-  if (response.ok) return response;
-  if (response.status === 413) throw new Error("That answer is too long to check.");
-  const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ?? `The server answered with error ${response.status}.`);
-}
-
-export const fetchJson = async (address, options) => (await fetched(address, options)).json();
-
-async function fetchGzippedJson(address) {
-  const { body } = await fetched(address);
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();
-}
+import { Checker } from "./checker.js";
+import { download, json } from "./network.js";
 
 export function served() {
-  const post = (call, body) =>
-    fetchJson(`api/${call}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-    });
+  const headers = { "Content-Type": "application/json" };
+  const post = (call, body) => download(`api/${call}`, { method: "POST", headers, body: JSON.stringify(body) }).then(json);
   return {
-    isReady: () => true,
+    offlineTopics: () => [],
     demo: (name, request) => post(name, { request }),
     async open(question) {
       const ask = (call, request) => post(call, { question, request });
@@ -37,53 +21,25 @@ export function served() {
 }
 
 export function exported(catalog) {
-  let python = startPython();
-  const ask = (call, record, request) => {
-    if (python.failed) python = startPython();
-    return python.ask(call, record, request);
-  };
+  const checker = new Checker(catalog.checker);
   const files = new Map();
+  const unzip = (blob) => blob.stream().pipeThrough(new DecompressionStream("gzip"));
   return {
-    isReady: () => python.ready,
-    demo: (name, request) => ask(name, "", request),
+    offlineTopics: () =>
+      catalog.topics
+        .map((topic) => ({ ...topic, forms: topic.forms.filter(({ file }) => files.has(file)) }))
+        .filter(({ forms }) => forms.length),
+    demo: (name, request, waiting) => checker.ask(name, "", request, waiting),
     async open(link) {
       const { file } = catalog.topics.find(({ id }) => id === link.topic).forms.find(({ id }) => id === link.form);
-      if (!files.has(file)) files.set(file, await fetchGzippedJson(file));
-      const { html, hints, record } = files.get(file)[link.seed];
+      if (!files.has(file)) files.set(file, await download(file).then(unzip).then(json));
+      const { hints, record, ...page } = files.get(file)[link.seed];
       return {
-        html,
+        ...page,
         hintCount: hints.length,
         hints: async (count) => hints.slice(0, count),
-        ask: (call, request) => ask(call, record, request),
+        ask: (call, request, waiting) => checker.ask(call, record, request, waiting),
       };
     },
   };
-}
-
-function startPython() {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  const waiting = []; // The worker answers in the order that it was asked.
-  const python = {
-    ready: false,
-    failed: false,
-    ask: (call, record, request) =>
-      new Promise((resolve, reject) => {
-        waiting.push({ resolve, reject });
-        worker.postMessage([call, record, JSON.stringify(request)]);
-      }),
-  };
-  const fail = () => {
-    python.failed = true;
-    worker.terminate();
-    const error = new Error("The checker could not be loaded. Check your connection and try again.");
-    for (const { reject } of waiting.splice(0)) reject(error);
-  };
-  worker.onerror = fail;
-  worker.onmessage = ({ data }) => {
-    if (data === "failed") return fail();
-    if (data === "ready") return (python.ready = true);
-    const { resolve, reject } = waiting.shift();
-    return data.error ? reject(new Error(data.error)) : resolve(data);
-  };
-  return python;
 }

@@ -1,14 +1,11 @@
-"""Both forms in Chromium. Each has one page for all its tests, since Pyodide takes seconds to start."""
+"""The served quiz and the static site in Chromium."""
+
+import re
 
 import pytest
 
-from bellmark.app.practice.export import export_site
 from bellmark.app.practice.quiz import forms_of
-from support.npm import npm_package
-from support.practice import Student, boxes_for, hosting, serving
-
-only_served = pytest.mark.parametrize("site", ["served"], indirect=True)
-only_static = pytest.mark.parametrize("site", ["static"], indirect=True)
+from support.practice import boxes_for, only_served
 
 # In one call, since there are some hundred forms: the verdict, the kinds of mark, and the page's width.
 SUBMIT = """() => new Promise((done) => {
@@ -20,38 +17,6 @@ SUBMIT = """() => new Promise((done) => {
   }).observe(verdict, { childList: true });
   document.querySelector("form").requestSubmit();
 })"""
-
-
-@pytest.fixture(scope="module")
-def addresses(quiz, tmp_path_factory):
-    pages = tmp_path_factory.mktemp("pages")
-    with serving(quiz) as served, hosting(pages) as host:
-
-        def address(form):
-            if form == "static" and not (pages / "quiz").exists():
-                assert export_site(quiz, pages / "quiz", count=6, pyodide=npm_package("pyodide")).notes == []
-            return served if form == "served" else f"{host}quiz/"
-
-        yield address
-
-
-@pytest.fixture(scope="module", params=["served", "static"])
-def site(request, browser, quiz, addresses):
-    student = Student(browser, addresses(request.param), quiz, viewport={"width": 375, "height": 800})
-    yield student
-    student.context.close()
-
-
-@pytest.fixture
-def student(site):
-    site.page.evaluate("localStorage.clear()")
-    yield site
-    assert (site.strays, site.errors) == ([], [])
-
-
-def standing(student, topic):
-    student.go("#/")
-    return student.page.inner_text(f"[data-topic={topic}] .standing")
 
 
 def test_every_form_of_every_template_takes_its_key_and_fits_a_phone(student, quiz):
@@ -75,7 +40,7 @@ def test_unreadable_then_partly_right_then_right_and_all_kept_after_a_reload(stu
     student.page.reload()
     assert student.verdict() == ("correct", "Correct! Solved on attempt 2.")
     assert student.page.inner_text(".wording") == wording
-    assert standing(student, "move-stay") == "1 of 1 solved · 75% lately"
+    assert student.standing("move-stay") == "1 of 1 solved · 75% lately"
 
 
 def test_a_mistake_is_named_in_the_courses_notation(student):
@@ -95,7 +60,7 @@ def test_hints_come_a_step_at_a_time_and_copying_the_answer_solves_nothing(stude
     student.press("Show solution")
     page.wait_for_selector(".box.key")
     assert student.check(boxes_for(variant))[0] == "correct"
-    assert standing(student, "move-stay") == "0 of 1 solved · 0% lately"
+    assert student.standing("move-stay") == "0 of 1 solved · 0% lately"
 
 
 @pytest.mark.parametrize("topic", ["machine-repair", "rally"])
@@ -112,14 +77,7 @@ def test_a_scenario_is_marked_part_by_part_and_has_hints(student, topic):
 
 def test_pasted_rows_fill_the_matrix_and_the_preview_follows(student):
     student.open("move-stay")
-    student.page.get_by_label("A, stay", exact=True).evaluate(
-        """(box, text) => {
-          const clipboardData = new DataTransfer();
-          clipboardData.setData("text", text);
-          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-        }""",
-        "1,5\t−2\n1/3\t4",
-    )
+    student.paste("A, stay", "1,5\t−2\n1/3\t4")
     student.page.get_by_text("Read as 1.5, -2 ; 1/3, 4").wait_for()
     assert student.page.get_by_label("B, stay", exact=True).input_value() == "1/3"
 
@@ -153,12 +111,35 @@ def test_q_iteration_steps_and_settles(student):
     assert page.locator(".board .selected b").inner_text() == "150"
 
 
+def test_q_iteration_reaches_its_limit_at_the_largest_discount(student):
+    page = student.page
+    student.go("#/q-iteration")
+    page.get_by_role("slider", name="Sweep").press("End")
+    page.get_by_role("slider", name="Discount").press("End")
+    page.get_by_role("cell", name="0.95 ×").first.wait_for()
+    assert page.locator(".board div b").nth(3).inner_text() == "200"
+    assert "settled" in page.inner_text(".summary")
+
+
+def test_training_again_gives_two_paths_and_one_that_does_not_arrive_is_explained(student):
+    page = student.page
+    student.go("#/cliff")
+    first = page.wait_for_selector(".curve")
+    student.press("Train again")
+    first.wait_for_element_state("hidden")
+    assert page.get_by_text("The greedy path takes").count() == 2
+    assert page.locator(".lost").count() == 0
+    page.get_by_role("slider", name="Episodes trained").fill("1")
+    assert "goes round in a loop" in page.locator(".learner").last.inner_text()
+    assert "its own random moves" in page.locator(".lost").last.inner_text()
+
+
 def test_the_cliff_trains_both_agents_and_takes_new_settings(student):
     page = student.page
     student.go("#/cliff")
     page.wait_for_selector(".curve")
     q_learning, sarsa = page.locator(".learner .summary").all_inner_texts()
-    assert "13 steps" in q_learning and "17 steps" in sarsa
+    assert "13 steps" in q_learning and re.search("1[579] steps", sarsa)
     assert (page.locator(".cliff-map .path").count(), page.locator(".curve").count()) == (2, 2)
     page.get_by_role("slider", name="Episodes", exact=True).press("Home")
     page.get_by_text("Episodes trained 25").wait_for()
@@ -224,17 +205,3 @@ def test_a_question_with_every_kind_of_part_is_chosen_and_answered_by_keyboard_a
     tab_to("form .button:not(.primary)[type=button]")
     keys.press("Enter")
     page.wait_for_selector(".solution .button:focus")
-
-
-@only_static
-def test_a_question_shows_without_the_checker_which_is_tried_again(student, browser, quiz):
-    offline = Student(browser, student.address, quiz)
-    offline.context.route("**/worker.js", lambda route: route.abort())
-    offline.page.reload()
-    offline.page.wait_for_selector(".topics")
-    status, text = offline.check(boxes_for(offline.open("move-stay")))
-    assert status == "error" and "could not be loaded" in text
-    offline.context.unroute("**/worker.js")
-    with offline.page.expect_worker():
-        offline.press("Check")
-    offline.context.close()

@@ -16,9 +16,15 @@ def test_q_iteration_follows_the_geometric_series():
     right = result["actions"].index("right")
     assert [sweep["q"][0][right] for sweep in result["sweeps"][:3]] == [10, 15, 17.5]
     assert result["moves"][0][right] == {"to": 1, "reward": 10}
-    assert result["settled"]
     assert result["sweeps"][-1]["v"] == pytest.approx([20, 20], abs=0.001)
     assert result["sweeps"][-1]["best"][0] == ("right",)
+
+
+@pytest.mark.parametrize(("percent", "limit"), [(0, 99), (90, 990), (95, 1980)])
+def test_q_iteration_is_never_stopped_short_of_its_limit(percent, limit):
+    sweeps = demos.q_iteration({"rewards": [[99]], "discount_percent": percent})["sweeps"]
+    assert sweeps[-1]["v"] == pytest.approx([limit], abs=0.001)
+    assert len(sweeps) <= 297
 
 
 def test_a_course_may_pay_on_leaving():

@@ -28,7 +28,7 @@ def ask(client, call, request, **link):
 
 def test_the_key_is_sent_only_when_asked_for(client):
     question = ask(client, "question", {}).json()
-    assert set(question) == {"html", "hintCount"}
+    assert set(question) == {"html", "hintCount", "fingerprint"}
     assert len(ask(client, "hints", {"count": 1}).json()["hints"]) == 1
     assert ask(client, "hints", {"count": -1}).json()["hints"] == []
     assert "box key" in ask(client, "hints", {"count": question["hintCount"]}).json()["hints"][-1]
