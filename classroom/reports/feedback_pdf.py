@@ -1,49 +1,35 @@
 """Students' feedback as PDFs, which are made only on request."""
 
-import os
-import shutil
-import threading
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typst
 
-from ...generator import typesetting
 from ...generator.pages.handout import Handout
 from ...generator.pages.sizes import LARGE_FONT_SIZE, USUAL_FONT_SIZE, PageSize
+from ...generator.typesetting.compilers import Compilers, in_threads
 from ...generator.typesetting.glyphs import ALL_FONTS, code_points
 from ...templates.framework.errors import InputError
 from ..grading.results import Results, StudentResult
 from .feedback_content import FeedbackMaker
 from .feedback_typst import FeedbackWriter
 
-_THREADS = min(os.cpu_count() or 1, 6)
-
 
 def feedback_pdfs(
     results: Results, students: Iterable[StudentResult]
 ) -> Iterator[tuple[StudentResult, bytes]]:
     """Yield each of `students` with their PDF. The next few are typeset while the caller uses one."""
-    waiting: deque[Future[tuple[StudentResult, bytes]]] = deque()
-    with TemporaryDirectory() as scratch, ThreadPoolExecutor(_THREADS) as pool:
+    with TemporaryDirectory() as scratch:
         typesetter = _Typesetter(results, Path(scratch))
-        for result in students:
-            waiting.append(pool.submit(typesetter.compile, result, typesetter.source(result)))
-            if len(waiting) > 2 * _THREADS:
-                yield waiting.popleft().result()
-        yield from (job.result() for job in waiting)
+        yield from in_threads(partial(typesetter.compile, one, typesetter.source(one)) for one in students)
 
 
 class _Typesetter:
     def __init__(self, results: Results, root: Path) -> None:
         self._exam, self._maker, self._root = results.exam, FeedbackMaker(results), root
-        shutil.copyfile(Path(typesetting.__file__).with_name("paper.typ"), root / "paper.typ")
-        shutil.copyfile(Path(__file__).with_name("feedback.typ"), root / "feedback.typ")
-        self._fonts = ALL_FONTS.fonts
-        self._thread = threading.local()
+        self._compilers = Compilers(root, Path(__file__).with_name("feedback.typ"))
 
     def source(self, result: StudentResult) -> str:
         feedback = self._maker.feedback(result)
@@ -58,12 +44,7 @@ class _Typesetter:
         return source.translate({ord(lacking): code_points(lacking) for lacking in ALL_FONTS.lacking(source)})
 
     def compile(self, result: StudentResult, source: str) -> tuple[StudentResult, bytes]:
-        own = self._thread
-        if not hasattr(own, "compiler"):
-            own.compiler = typst.Compiler(root=self._root, font_paths=self._fonts)
         try:
-            pdf = own.compiler.compile(source.encode(errors="replace"), timestamp=0)
+            return result, self._compilers.pdf(source)
         except typst.TypstError as error:
             raise InputError(f"the feedback of {result.student.id} could not be typeset: {error}") from error
-        assert isinstance(pdf, bytes)
-        return result, pdf

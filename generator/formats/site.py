@@ -10,11 +10,12 @@ from jinja2 import Template
 
 from ...templates.framework.errors import InputError, located
 from .. import lookup_page
+from ..cores import on_every_core
 from ..document import markdown_blocks
 from ..document.html import to_html
 from ..document.page import page
 from ..document.questions import counted
-from ..exam.papers import Item, PrintRun
+from ..exam.papers import Item, PrintRun, Progress, quietly
 from ..exam.settings import Exam, Question
 from ..exam.students import Student
 from ..files.filenames import safe_names
@@ -32,19 +33,25 @@ def write(run: PrintRun, folder: Path) -> None:
     secrets = student_secrets([paper.student for paper in papers if paper.student], run.exam_id)
     questions = [question for question in run.exam.questions if not question.void]
     names = safe_names(question.id for question in questions)
-    for question in questions:
+    # Pages are written side by side, so the bar counts them, unless there is only one.
+    over_questions, over_students = (run.progress, quietly) if len(questions) > 1 else (quietly, run.progress)
+
+    def write_page(question: Question) -> None:
         dealt = {p.recipient: item for p in papers for item in p.items if item.question.id == question.id}
         with located(f"{run.exam.path}: question {question.id}"):
-            entries = _entries(run, question, dealt, secrets)
+            entries = _entries(question, dealt, secrets, over_students)
         title = question.title or next((item.variant.problem.title for item in dealt.values()), question.id)
         path = folder / "students" / "site" / names[question.id] / "index.html"
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         data = {"exam": run.exam_id, "salt": question.id, "rounds": ROUNDS, "entries": entries}
         path.write_bytes(_page(run, question, title, data))
 
+    written = on_every_core(write_page, questions, variants=sum(len(paper.items) for paper in papers))
+    list(over_questions(written, len(questions), "Site"))
+
 
 def _entries(
-    run: PrintRun, question: Question, dealt: Mapping[str, Item], secrets: Mapping[str, Sequence[bytes]]
+    question: Question, dealt: Mapping[str, Item], secrets: Mapping[str, Sequence[bytes]], progress: Progress
 ) -> dict[str, str]:
     """Return a page's encrypted entries, by name.
 
@@ -53,7 +60,7 @@ def _entries(
     """
     entries: dict[str, str] = {}
     body_secrets: dict[bytes, bytes] = {}
-    for student in run.progress(sorted(secrets), len(secrets), f"Site {question.id}"):
+    for student in progress(sorted(secrets), len(secrets), f"Site {question.id}"):
         entry = _NOT_DEALT
         if item := dealt.get(student):
             body = with_boxes(item.variant, item.question.wording).encode()

@@ -84,7 +84,7 @@ def test_a_class_gets_the_same_files_and_notes_on_one_core_as_on_several(tmp_pat
         (folder / "exam.toml").write_text(EXAM + "set = { discount = 0.5 }\n")
         (folder / "roster.csv").write_text("id\n" + "\n".join(f"s{number}" for number in range(60)))
         commands = [
-            "build exam.toml --roster roster.csv --seed 1 --to html,latex",
+            "build exam.toml --roster roster.csv --seed 1 --to html,latex,site",
             "simulate exam.toml --out mock.csv",
             "grade exam.toml mock.csv",
         ]
