@@ -20,8 +20,11 @@ _NEW_QUIZZES_HIDES_RESULTS = {
     "result_view_restricted": "true",
     "display_items": "false",
     "display_item_correct_answer": "false",
+    "display_item_feedback": "false",
+    "display_item_response": "false",
     "display_item_response_correctness": "false",
     "display_points_awarded": "false",
+    "display_points_possible": "false",
 }
 _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
@@ -47,6 +50,8 @@ class Quiz:
     settings: CanvasSettings | None
     """A graded quiz's settings. None makes a practice quiz: no grade, no limits, answers shown at once."""
     sections: Sequence[QuizSection]
+    shuffle: bool = False
+    """Whether New Quizzes is to shuffle the questions. Classic has no such setting."""
 
 
 def write_package(path: Path, quiz: Quiz, pictures: Pictures) -> None:
@@ -114,6 +119,7 @@ def _settings(quiz: Quiz) -> Node:
         "scoring_policy": f"keep_{graded.keep}" if graded else "keep_highest",
         "allowed_attempts": str(graded.attempts) if graded else "-1",
         "time_limit": str(graded.time_limit) if graded and graded.time_limit else None,
+        "shuffle_questions": "true" if quiz.shuffle else "false",
         "shuffle_answers": "false",
         "hide_results": "always" if graded else None,
         "show_correct_answers": "false" if graded else "true",
