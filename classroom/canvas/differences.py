@@ -1,6 +1,7 @@
 """canvas-differences.csv: where Bellmark's score differs from Canvas's provisional score, and why."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from pathlib import Path
 
 from ...generator.files.spreadsheet import csv_bytes
@@ -23,13 +24,14 @@ def write_differences(results: Results, folder: Path) -> Iterator[str]:
     rows: list[list[object]] = []
     lower = 0
     for result, question, record in compared:
-        gain = (question.points or 0) - (record.score or 0)
+        score = sum((r.score or Fraction(0) for r in (record, *record.text_boxes.values())), Fraction(0))
+        gain = (question.points or 0) - score
         if abs(gain) >= CANVAS_ROUNDING:
             lower += gain < 0
             who = [result.student.id, result.student.name, result.attempt or ""]
             what = [question.question.id, question.item and question.item.code]
             typed = "\n".join(part.typed for part in question.parts.values())
-            points = [points_text(record.score), points_text(question.points)]
+            points = [points_text(score), points_text(question.points)]
             rows.append([*who, *what, typed, *points, _why(question, record, gain > 0)])
     if compared:
         (folder / DIFFERENCES).write_bytes(csv_bytes([_HEADER, *rows]))
@@ -48,6 +50,8 @@ def _why(question: QuestionResult, record: CanvasRecord, higher: bool) -> str:
         return "a person decided it"
     if record.kind == "essay_question":
         return "Canvas does not mark an essay"
+    if higher and any(question.parts[name].points for name in record.text_boxes):
+        return "Canvas does not mark a text box"
     if higher and any("follows" in part.marks.outcomes for part in parts):
         return "follow-through"
     if higher and any(part.marks.raised for part in parts):

@@ -34,11 +34,15 @@ _BLANK = "-"
 
 def with_witness(parts: dict[str, PartResult], record: LmsRecord | None) -> dict[str, PartResult]:
     """Return the parts, pending where Canvas's record doubts them. A person's decision stands."""
-    if not isinstance(record, CanvasRecord) or not (cause := _cause(parts, record)):
+    if not isinstance(record, CanvasRecord):
         return parts
-    return {
-        name: part if part.pending or part.decision else replace(part, points=None, pending=cause)
+    rest = {name: part for name, part in parts.items() if name not in record.text_boxes}
+    causes = dict.fromkeys(rest, _cause(rest, record))
+    causes |= {name: _cause({name: parts[name]}, box) for name, box in record.text_boxes.items()}
+    return parts | {
+        name: replace(part, points=None, pending=causes[name])
         for name, part in parts.items()
+        if causes[name] and not (part.pending or part.decision)
     }
 
 

@@ -15,13 +15,14 @@ from ..variants.codes import PATTERN
 QuestionType = Literal[
     "numerical_question",
     "fill_in_multiple_blanks_question",
+    "multiple_dropdowns_question",
     "multiple_choice_question",
     "multiple_answers_question",
     "essay_question",
 ]
 
 ONE_BOX = "Type your whole answer in the one box"
-"""A sentence in the stem of every essay question and of no other, by which grading knows an essay."""
+"""A sentence in the stem of every variant that is an essay, and of no other, by which grading knows it."""
 NONE_OF_THESE = "None of these"
 """The last option wherever several may be ticked, since no tick at all means a skipped question."""
 KEPT_DECIMALS = 4
@@ -65,24 +66,29 @@ def code_in(stem: str) -> str | None:
 
 def question_type(item: Item) -> QuestionType:
     """Return the type that `build` writes under today's exam file. To read an export, use `type_in`."""
-    kind = _type_without_essay(item.variant)
+    kind = natural_type(item.variant)
     if kind == "fill_in_multiple_blanks_question":
-        boxed = item.question.typed_box and len(blanks(item)) > 1
+        boxed = item.question.typed_box and len(blanks(item)) + len(written_parts(item.variant)) > 1
         return "essay_question" if boxed or has_too_many_values(item.variant) else kind
     return kind
 
 
 def type_in(stem: str, item: Item) -> QuestionType:
     """Return the type of the question with this whole stem, even if `tolerance` or `typed_box` changed."""
-    return "essay_question" if ONE_BOX in " ".join(stem.split()) else _type_without_essay(item.variant)
+    return "essay_question" if ONE_BOX in " ".join(stem.split()) else natural_type(item.variant)
 
 
-def _type_without_essay(variant: Variant) -> QuestionType:
-    """Return a variant's type, which is an essay only if no other type is possible."""
+def natural_type(variant: Variant) -> QuestionType:
+    """Return a variant's type, which is an essay only if Canvas can mark none of its parts."""
     types: list[QuestionType] = [_type_alone(variant, part) for part in variant.parts.values()]
     if len(types) == 1:
         return types[0]
-    return "essay_question" if "essay_question" in types else "fill_in_multiple_blanks_question"
+    return "essay_question" if set(types) == {"essay_question"} else "fill_in_multiple_blanks_question"
+
+
+def written_parts(variant: Variant) -> list[str]:
+    """Return the parts that no blank can hold: a formula, a range, an equation, or prose."""
+    return [name for name, part in variant.parts.items() if part.holds in ("expression", "nothing")]
 
 
 def _type_alone(variant: Variant, part: Part) -> QuestionType:
@@ -115,10 +121,15 @@ def has_too_many_values(variant: Variant) -> bool:
 
 
 def blanks(item: Item) -> list[Blank]:
-    """Return a blank for each cell of each part, in the key's order. Canvas exports them in that order."""
-    cells = [(name, cell) for name, part in item.variant.parts.items() for cell in range(len(part.labels))]
-    # The names have equal length, so that sorting by name keeps the order.
-    return [Blank(f"b{number:03}", name, cell) for number, (name, cell) in enumerate(cells, 1)]
+    """Return a blank for each cell, but for the `written_parts`. Classic exports them in this order."""
+    written = written_parts(item.variant)
+    parts = [part for part in item.variant.parts.values() if part.name not in written]
+    cells = [(part.name, cell) for part in parts for cell in range(len(part.labels))]
+    return [Blank(blank_name(number), name, cell) for number, (name, cell) in enumerate(cells, 1)]
+
+
+def blank_name(number: int) -> str:
+    return f"b{number:03}"  # The names have equal length, so that sorting by name keeps the order.
 
 
 def boxes_by_part(item: Item, texts: Sequence[str]) -> dict[str, list[str]]:

@@ -81,8 +81,8 @@ def _blanks(question: QuizQuestion, shown: Node, scoring: Node) -> None:
         labels = add(response, "render_choice")
         for text, ident in zip(texts, idents, strict=False):
             add(add(labels, "response_label", ident=ident), "material/mattext", text)
-        condition = add(scoring, "respcondition")
-        add(condition, "conditionvar/varequal", labels[0].get("ident"), respident=f"response_{name}")
+        condition, right = add(scoring, "respcondition"), labels[question.right_entries.get(name, 0)]
+        add(condition, "conditionvar/varequal", right.get("ident"), respident=f"response_{name}")
         add(condition, "setvar", share, action="Add", varname="SCORE")
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from ..exam.papers import Item, Paper
 from ..exam.settings import Exam
 from ..variants.dealing import identity_of
+from .text_boxes import box_points, boxed_parts
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,13 @@ class Group:
 
     @property
     def points(self) -> Fraction:
-        """The points of each item. The questions of one group in the exam file are all worth the same."""
+        """The points of each item, with its text boxes. The questions of a group are all worth the same."""
         return self.items[0].question.points
+
+    @property
+    def text_boxes(self) -> list[Fraction]:
+        """The points of each text box that follows the group."""
+        return box_points(self.items)
 
 
 def groups(exam: Exam, papers: Sequence[Paper], *, practice: bool) -> list[Group]:
@@ -47,7 +53,8 @@ def _picking(count: int, members: Mapping[str, Sequence[Item]]) -> Iterator[Grou
     """Yield groups that give `count` of the questions. Canvas cannot nest groups, so each may give one."""
     count = min(count, len(members))
     distinct = {name: _distinct(items) for name, items in members.items()}
-    if all(len(items) == 1 for items in distinct.values()):
+    # Text boxes are the same for everyone, so they can serve only one question of a draw.
+    if all(len(items) == 1 and not boxed_parts(items[0]) for items in distinct.values()):
         yield Group([items[0] for items in distinct.values()], count)
         return
     names = list(members)

@@ -24,7 +24,7 @@ def labelling_sentence(blocks: Blocks) -> str:
 
 def one_box_blocks(blocks: Blocks, opening: str) -> tuple[Blocks, Blocks]:
     """Return a question with how to type each part in place of its boxes, and the text that closes it."""
-    return _without_boxes(blocks, f"{opening} {labelling_sentence(blocks)}".strip(), _how_to_type, "Type")
+    return _without_boxes(blocks, f"{opening} {labelling_sentence(blocks)}".strip(), how_to_type, "Type")
 
 
 def listed_blocks(blocks: Blocks, opening: str) -> tuple[Blocks, Blocks]:
@@ -73,7 +73,7 @@ def _how_it_is_listed(part: Part) -> str:
     return f"the answers in the order {_order(part.labels)}." if part.shape == "list" else ""
 
 
-def _how_to_type(part: Part) -> str:
+def how_to_type(part: Part) -> str:
     match part.kind:
         case "number":
             return "one number."

@@ -1,12 +1,13 @@
 """One variant as a Canvas question: its stem, and what Canvas is to accept."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...templates.framework.errors import InputError
-from ..document import question_blocks, solution_blocks
-from ..document.tree import AnswerSpace, Asked, Blocks, Options, Paragraph, Styled, wording_and_answers
+from ...templates.framework.parts import labels_of
+from ..document import question_blocks
+from ..document.tree import AnswerSpace, Asked, Block, Blocks, Options, Paragraph, Styled, wording_and_answers
 from ..exam.papers import Item
 from .canvas_items import (
     NONE_OF_THESE,
@@ -18,15 +19,15 @@ from .canvas_items import (
     question_type,
 )
 from .markup import LmsWriter, literal
-from .one_box import decimal_sentence, one_box_blocks
+from .one_box import decimal_sentence, how_to_type, one_box_blocks
 from .pictures import Pictures
 from .spellings import accepted_range, spellings
+from .text_boxes import box_marker, boxed_parts, pointer_sentence
 
 MAX_STEM = 16_384
-MAX_FEEDBACK = 5_120
 # Canvas measures a stem after it has rewritten the addresses of its pictures and added table sections.
 _ROOM_FOR_REWRITING = 384
-_CUT_SHORT = "<p>(Canvas has no room for the rest of the working.)</p>"
+_PLAINLY = ", as plain text: no table, equation editor or picture"
 _WITHDRAWN = "This question has been withdrawn: everyone gets its points, so you may skip it."
 
 
@@ -57,60 +58,97 @@ class QuizQuestion:
     stem: str
     bounds: tuple[str, str] | None = None
     blanks: dict[str, Sequence[str]] = field(default_factory=dict[str, Sequence[str]])
-    """The texts that each blank accepts, by the blank's name."""
+    """The texts that each blank accepts, or the entries of each dropdown, by its name."""
+    right_entries: dict[str, int] = field(default_factory=dict[str, int])
+    """The position of each dropdown's right entry."""
     choices: Sequence[Choice] = ()
     rich_text: bool = False
     feedback: Feedback = Feedback()
 
 
-def quiz_question(item: Item, quiz: str, pictures: Pictures, *, with_solution: bool) -> QuizQuestion:
-    question, variant, kind = item.question, item.variant, question_type(item)
-    in_blanks = blanks(item) if kind == "fill_in_multiple_blanks_question" else []
-    writer = LmsWriter(pictures, {(blank.part, blank.cell): blank.name for blank in in_blanks})
-    blocks = question_blocks(variant, question.wording, decimal_sentence)
-    _, answers = wording_and_answers(blocks)
+def exam_question(
+    item: Item, quiz: str, pictures: Pictures, points: Fraction, first_box: int
+) -> QuizQuestion:
+    """Return a variant of the graded quiz. If it needs text boxes, they are numbered from `first_box`."""
+    variant, kind = item.variant, question_type(item)
+    blocks = question_blocks(variant, item.question.wording, decimal_sentence)
+    if kind != "fill_in_multiple_blanks_question":
+        return with_one_answer(item, kind, blocks, quiz, pictures, points)
+    boxes = {name: number for number, name in enumerate(boxed_parts(item), first_box)}
+    sentences = {
+        name: f"In text box {number}, type {how_to_type(variant.parts[name]) or 'your answer.'}"
+        for name, number in boxes.items()
+    }
+    pointer = [Paragraph([pointer_sentence(variant, boxes)])] if boxes else []
+    writer = LmsWriter(pictures, {(blank.part, blank.cell): blank.name for blank in blanks(item)})
+    question = with_stem(item, kind, [*pointer, *without_boxes(blocks, sentences)], quiz, writer, points)
+    return replace(question, blanks={blank.name: spellings(variant, blank) for blank in blanks(item)})
+
+
+def text_box(items: Sequence[Item], place: int, number: int, quiz: str, points: Fraction) -> QuizQuestion:
+    """Return the essay question that takes the written part at `place` of whichever item a student drew."""
+    parts = [(item.variant, names[place]) for item in items if len(names := boxed_parts(item)) > place]
+    labels = {labels_of(variant.parts.values())[name] for variant, name in parts}
+    by_hand = all(variant.parts[name].by_hand for variant, name in parts)
+    plainly = "" if by_hand else _PLAINLY
+    if len(labels) == 1 and len(parts) == len(items):
+        asked = f"Type your answer to part {labels.pop()} of the question above{plainly}."
+    else:
+        asked = (
+            f"If the question above sends a part to this box, type your answer to that part{plainly}. "
+            "It counts for the points that the question states. Otherwise leave this box empty."
+        )
+    name = " or ".join(dict.fromkeys(item.question.id for item in items))
+    stem = f"<p><strong>{box_marker(number)}</strong> {literal(asked)}</p>"
+    title = f"{name} text box {number}"
+    return QuizQuestion(f"{quiz}_box{number}", title, "essay_question", points, stem, rich_text=by_hand)
+
+
+def with_one_answer(
+    item: Item, kind: QuestionType, blocks: Blocks, quiz: str, pictures: Pictures, points: Fraction
+) -> QuizQuestion:
+    """Return a question after whose stem Canvas puts its own box or options."""
+    variant, writer = item.variant, LmsWriter(pictures)
+    wording, answers = wording_and_answers(blocks)
+    if kind == "essay_question":
+        asked, closing = one_box_blocks(blocks, f"{ONE_BOX} below{_PLAINLY if variant.graders else ''}.")
+        question = with_stem(item, kind, [*asked, *closing], quiz, writer, points)
+        return replace(question, rich_text=not variant.graders)
+    prompts = (block.answer.prompt for block in blocks if isinstance(block, Asked))
+    question = with_stem(item, kind, [*wording, *(Paragraph(p) for p in prompts if p)], quiz, writer, points)
+    ((key,),) = variant.key.values()
+    if isinstance(key, Fraction):
+        return replace(question, bounds=accepted_range(variant, key))
+    return replace(question, choices=own_choices(answers[0], key, writer))
+
+
+def with_stem(
+    item: Item, kind: QuestionType, body: Blocks, quiz: str, writer: LmsWriter, points: Fraction
+) -> QuizQuestion:
+    """Return a question that has no key yet. Its stem is the variant's code and title, and then `body`."""
     title = [] if item.title == "Question" else [" ", Styled("strong", [item.title])]
     heading = [Paragraph([code_marker(item.code), *title])]
-    if question.void:
+    if item.question.void:
         heading.append(Paragraph([Styled("strong", [_WITHDRAWN])]))
-    body = blocks if in_blanks else _without_blanks(kind, blocks)
     stem = writer.finished(writer.blocks([*heading, *body]))
-    _check_stem(stem)
-    key = next((cell for cells in variant.key.values() for cell in cells), None)
-    return QuizQuestion(
-        ident=f"{quiz}_{item.code.lower()}",
-        title=f"{question.id} {item.code}",
-        kind=kind,
-        points=question.points,
-        stem=stem,
-        bounds=accepted_range(variant, key)
-        if kind == "numerical_question" and isinstance(key, Fraction)
-        else None,
-        blanks={blank.name: spellings(variant, blank) for blank in in_blanks},
-        choices=own_choices(answers[0], key, writer) if kind.startswith("multiple") else (),
-        rich_text=not variant.graders,
-        feedback=_feedback(item, kind, LmsWriter(pictures)) if with_solution else Feedback(),
-    )
-
-
-def _check_stem(stem: str) -> None:
     if len(stem) > MAX_STEM - _ROOM_FOR_REWRITING:
         raise InputError(
             f"the question has {len(stem):,} characters of HTML; Canvas drops a question near {MAX_STEM:,}. "
             "Shorten its wording, or move long material to the exam's instructions."
         )
+    return QuizQuestion(f"{quiz}_{item.code.lower()}", f"{item.question.id} {item.code}", kind, points, stem)
 
 
-def _without_blanks(kind: QuestionType, blocks: Blocks) -> Blocks:
-    """Return the stem of a question after which Canvas puts its own box or options."""
-    wording, answers = wording_and_answers(blocks)
-    if kind == "essay_question":
-        by_hand = all(answer.part.by_hand for answer in answers)
-        plainly = "" if by_hand else ", as plain text: no table, equation editor or picture"
-        question, closing = one_box_blocks(blocks, f"{ONE_BOX} below{plainly}.")
-        return [*question, *closing]
-    prompts = (block.answer.prompt for block in blocks if isinstance(block, Asked))
-    return [*wording, *(Paragraph(prompt) for prompt in prompts if prompt)]
+def without_boxes(blocks: Blocks, sentences: Mapping[str, str]) -> Iterator[Block]:
+    """Put a sentence in place of the boxes of each part that `sentences` names."""
+    for block in blocks:
+        if isinstance(block, Asked) and (sentence := sentences.get(block.answer.part.name)):
+            caption = block.answer.prompt if block.answer.part.prompt != "Answer" else ()
+            yield from block.headed
+            yield from [Paragraph(caption)] if caption else []
+            yield Paragraph([Styled("em", [sentence])])
+        else:
+            yield block
 
 
 def own_choices(answer: AnswerSpace, key: object, writer: LmsWriter) -> list[Choice]:
@@ -123,25 +161,3 @@ def own_choices(answer: AnswerSpace, key: object, writer: LmsWriter) -> list[Cho
         for option in answer.options
     ]
     return choices if answer.part.single else [*choices, Choice(NONE_OF_THESE, not key)]
-
-
-def _feedback(item: Item, kind: QuestionType, writer: LmsWriter) -> Feedback:
-    """Spread the worked solution over Canvas's fields. The key is kept even if the working is cut short."""
-    steps, key = (
-        [writer.block(b) for b in blocks] for blocks in wording_and_answers(solution_blocks(item.variant))
-    )
-    if len(whole := "".join(steps + key)) <= MAX_FEEDBACK:
-        return Feedback(general=whole)
-    opening = () if kind == "essay_question" else _fitting(steps, MAX_FEEDBACK)
-    rest = steps[len(opening) :]
-    if len(general := "".join(rest + key)) <= MAX_FEEDBACK:
-        return Feedback("".join(opening), general)
-    ending = "".join(_fitting([_CUT_SHORT, *key], MAX_FEEDBACK))
-    return Feedback("".join(opening), "".join(_fitting(rest, MAX_FEEDBACK - len(ending))) + ending, True)
-
-
-def _fitting(pieces: Sequence[str], room: int) -> Sequence[str]:
-    for count, piece in enumerate(pieces):
-        if (room := room - len(piece)) < 0:
-            return pieces[:count]
-    return pieces

@@ -1,11 +1,13 @@
 """Students who take a Canvas quiz, and the same answers as a plain response file."""
 
 import csv
+import re
 from fractions import Fraction
 from html import escape
 from random import Random
 
 from bellmark.graders import format_number
+from bellmark.templates.framework.parts import labels_of
 
 from .canvas_quiz import BLANKS, ESSAY, NUMBER, Quiz
 from .classes import CODED, Class
@@ -51,6 +53,7 @@ class CanvasClass(Class):
         self.rng = Random(1)
         self.plain = []
         self._built, self._variants = self.issued, {}
+        self._for_text_boxes = {}
 
     def quiz(self):
         return Quiz(self.package)
@@ -61,10 +64,14 @@ class CanvasClass(Class):
         return self._variants[question.code]
 
     def right(self, question):
+        if not question.code:
+            return self._in_text_box(question)
         variant = self.variant(question)
         return self.entered(question, variant.round(variant.key))
 
     def wrong(self, question):
+        if not question.code:
+            return self._in_text_box(question)
         variant = self.variant(question)
         return self.entered(
             question,
@@ -84,7 +91,13 @@ class CanvasClass(Class):
     def plain_file(self):
         return self.write(self.plain, CODED)
 
+    def _in_text_box(self, question):
+        """What the student worked out for this box while reading the question before it."""
+        return self._for_text_boxes.get(re.search(r"Text box (\d+)", question.stem)[1])
+
     def _varied(self, user, question):
+        if not question.code:
+            return self._in_text_box(question)
         variant, luck = self.variant(question), self.rng.random()
         mistakes = [sheet for _, sheet in variant.mistake_answers()] if luck < 0.4 else []
         sheet = dict(variant.round({**variant.key, **self.rng.choice(mistakes)} if mistakes else variant.key))
@@ -98,6 +111,7 @@ class CanvasClass(Class):
             row = {"student": user["id"], "question": "", "part": name, "code": question.code}
             self.plain.append(row | {"answer": _written(variant, name, sheet)})
         if all(cell is None for cells in sheet.values() for cell in cells):
+            self._for_text_boxes = {}
             return None
         return self.entered(question, sheet, decimal_comma=0.5 < luck < 0.6)
 
@@ -107,7 +121,11 @@ class CanvasClass(Class):
             texts = [escape(_written(variant, name, sheet)).replace("\n", "<br>") for name in variant.parts]
             labels = [f"({letter}) " * (len(texts) > 1) for letter in "abcdefghij"]
             return "".join(f"<p>{label}{text}</p>" for label, text in zip(labels, texts, strict=False))
-        cells = [cell for name in variant.parts for cell in sheet[name]]
+        names = {label: name for name, label in labels_of(variant.parts.values()).items()}
+        boxed = {names[label]: box for label, box in re.findall(r"(\(\w\)) in text box (\d+)", question.stem)}
+        texts = {box: _written(variant, name, sheet) for name, box in boxed.items()}
+        self._for_text_boxes = {box: f"<p>{escape(text)}</p>" for box, text in texts.items() if text}
+        cells = [cell for name in variant.parts if name not in boxed for cell in sheet[name]]
         if question.kind == NUMBER:
             return format_number(cells[0])
         if question.kind == BLANKS:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from html import unescape
 from itertools import count
@@ -12,8 +12,10 @@ from zipfile import ZipFile
 
 BLANKS, ESSAY, NUMBER = "fill_in_multiple_blanks_question", "essay_question", "numerical_question"
 ONE_CHOICE, TICKS = "multiple_choice_question", "multiple_answers_question"
+DROPDOWNS = "multiple_dropdowns_question"
 NEW_TYPES = {
     BLANKS: "rich-fill-blank",
+    DROPDOWNS: "rich-fill-blank",
     ESSAY: "essay",
     NUMBER: "numeric",
     ONE_CHOICE: "choice",
@@ -32,13 +34,17 @@ class Question:
     bounds: tuple = ()
     blanks: dict = field(default_factory=dict)
     """Name → accepted texts."""
+    dropdowns: dict = field(default_factory=dict)
+    """Name → its entries, of which `blanks` has the right one."""
+    grouped: bool = True
     choices: dict = field(default_factory=dict)
     """HTML → whether it is right."""
     id: int = field(default_factory=lambda: next(_ids))
 
     @property
     def code(self):
-        return re.search(r"Variant (\w+)\.", self.stem)[1]
+        found = re.search(r"Variant (\w+)\.", self.stem)
+        return found and found[1]
 
     def mark(self, value):
         """`value` is a text; or a list, of what is in each blank or of the ticked choices."""
@@ -46,8 +52,9 @@ class Question:
             return 0.0
         if self.kind == NUMBER:
             low, high = self.bounds
-            return self.points * (low <= Fraction(value.replace(",", "")) <= high)
-        if self.kind == BLANKS:
+            # The browser rounds the entry before Canvas sees it.
+            return self.points * (low <= round(Fraction(value.replace(",", "")), 4) <= high)
+        if self.blanks:
             pairs = zip(value, self.blanks.values(), strict=True)
             return self.points * sum(text.strip().lower() in right for text, right in pairs) / len(value)
         net = sum(1 if self.choices[choice] else -1 for choice in value)
@@ -86,17 +93,14 @@ class Quiz:
         self.post_manually = meta.findtext(".//{*}post_manually") == "true"
         self.graded = meta.findtext("{*}quiz_type") == "assignment"
         self.points = float(meta.findtext("{*}points_possible"))
+        self.shuffles = {"classic": False, "new": meta.findtext("{*}shuffle_questions") == "true"}
+        shown = [f.text == "true" for f in meta if f.tag.rpartition("}")[2].startswith("display_")]
+        self.shows_results = {
+            "classic": meta.findtext("{*}hide_results") != "always",
+            "new": meta.findtext("{*}result_view_restricted") != "true" or any(shown),
+        }
         root = fromstring(archive.read("{0}/{0}.xml".format(meta.get("identifier"))))
-        self.groups = [
-            (
-                int(group.findtext(".//{*}selection_number")),
-                [
-                    _question(item, float(group.findtext(".//{*}points_per_item")))
-                    for item in group.iterfind("{*}item")
-                ],
-            )
-            for group in root.iterfind(".//{*}section/{*}section")
-        ]
+        self.groups = [_group(node) for node in root.find(".//{*}section")]
         self.attempts = []
 
     def take(self, user, answer, rng):
@@ -129,7 +133,8 @@ class Quiz:
 
     def _classic_rows(self):
         attempts = self.attempts[::-1]
-        drawn = {id: answer.question for attempt in attempts for id, answer in attempt.answers.items()}
+        drawn = {q.id: q for _, pool in self.groups for q in pool if not q.grouped}
+        drawn |= {id: answer.question for attempt in attempts for id, answer in attempt.answers.items()}
         header = ["name", "id", "sis_id", "section", "section_id", "section_sis_id", "submitted", "attempt"]
         for question in drawn.values():
             header += [
@@ -182,6 +187,17 @@ class Quiz:
         return rows
 
 
+def _group(node):
+    """How many questions are drawn, and from which. A question outside any group is drawn from itself."""
+    if node.tag.endswith("item"):
+        fields = {entry[0].text: entry[1].text for entry in node.iterfind(".//{*}qtimetadatafield")}
+        return 1, [replace(_question(node, float(fields["points_possible"])), grouped=False)]
+    points = float(node.findtext(".//{*}points_per_item"))
+    return int(node.findtext(".//{*}selection_number")), [
+        _question(i, points) for i in node.iterfind("{*}item")
+    ]
+
+
 def _question(item, points):
     kind = next(entry.text for entry in item.iterfind(".//{*}fieldentry") if entry.text in NEW_TYPES)
     question = Question(kind, item.findtext("{*}presentation/{*}material/{*}mattext"), points)
@@ -196,6 +212,9 @@ def _question(item, points):
         }
         if kind == BLANKS:
             question.blanks[response.get("ident")] = {text.lower() for text in labels.values()}
+        elif kind == DROPDOWNS:
+            question.dropdowns[response.get("ident")] = list(labels.values())
+            question.blanks[response.get("ident")] = {labels[id].lower() for id in right & labels.keys()}
         else:
             question.choices = {text: ident in right for ident, text in labels.items()}
     return question

@@ -100,7 +100,9 @@ class Package:
         self.questions_file = self.manifest.find(".//resource[@type='imsqti_xmlv1p2']/file").get("href")
         self.assessment = _plain(self.files[self.questions_file]).find("assessment")
         self.settings = _plain(self.files[f"{self.assessment.get('ident')}/assessment_meta.xml"])
-        self.items = [Packed(item) for item in self.assessment.iter("item")]
+        items = [Packed(item) for item in self.assessment.iter("item")]
+        self.text_boxes = [item for item in items if item.stem.startswith("<p><strong>Text box")]
+        self.items = [item for item in items if item not in self.text_boxes]
         self.groups = self.assessment.findall("section/section")
 
     def drawing(self):

@@ -165,7 +165,8 @@ def _earns_the_same_in_any_order(answer: CanvasAnswer) -> bool:
     loose = [answer.texts[at] for at in answer.unmatched]
     if answer.has_misplaced_text or len(set(loose)) <= 1:
         return not answer.has_misplaced_text
-    if len(loose) > _MOST_TO_REARRANGE:
+    may_follow = answer.question.text_boxes.keys() & answer.question.item.variant.graders.keys()
+    if may_follow or len(loose) > _MOST_TO_REARRANGE:
         return False
     item, credits = answer.question.item, set[Fraction]()
     for order in set(permutations(loose)):

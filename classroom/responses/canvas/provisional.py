@@ -10,7 +10,9 @@ from functools import cached_property
 from ....generator.exam.papers import Item
 from ....generator.qti.canvas_items import QuestionType, Reply, blanks
 from ....generator.qti.spellings import Listed, listed, widest_margin
+from ....generator.qti.text_boxes import boxes_in
 from ....graders import Unreadable
+from .layout import QuestionColumns
 
 CANVAS_ROUNDING = Fraction(1, 100)
 """How far a score in Canvas's report may be from its exact value."""
@@ -22,6 +24,18 @@ class CanvasQuestion:
 
     item: Item
     kind: QuestionType
+    block: QuestionColumns
+
+    @cached_property
+    def text_boxes(self) -> dict[str, int]:
+        """The number of the text box of each part that has one."""
+        in_blanks = self.kind == "fill_in_multiple_blanks_question"
+        return boxes_in(self.block.stem, self.item.variant) if in_blanks else {}
+
+    @property
+    def expected_points(self) -> Fraction:
+        """The points that today's exam file gives this question in Canvas."""
+        return self.item.question.points * (1 - sum(self.item.variant.shares[p] for p in self.text_boxes))
 
     @cached_property
     def accepted(self) -> list[Listed]:

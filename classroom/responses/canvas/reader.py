@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ....generator.exam.papers import Item
@@ -17,6 +17,7 @@ from .blank_order import order_doubts
 from .cells import read_cell
 from .layout import AttemptRow, Engine, QuestionColumns, Report, reports
 from .provisional import CanvasAnswer, CanvasQuestion, points_in_canvas
+from .text_boxes import TextBoxes
 
 _POINTS = re.compile(r"-?\d{1,9}(?:[.,]\d{1,30})?")
 _NOT_DRAWN, _PERHAPS_NOT_DRAWN = "notshown", "notattempted"
@@ -38,11 +39,8 @@ class CanvasRecord(LmsRecord):
     """The most points that Canvas's own marking gives the answer as it was read."""
     order_doubt: str = ""
     """Why the blanks may have been read in the wrong order."""
-
-
-@dataclass(frozen=True, eq=False)
-class _ExamVariant(CanvasQuestion):
-    block: QuestionColumns
+    text_boxes: Mapping[str, "CanvasRecord"] = field(default_factory=dict[str, "CanvasRecord"])
+    """The records of the parts that are Canvas questions of their own. The fields above leave them out."""
 
 
 def read(sheets: Sequence[Worksheet], context: Context) -> list[Response] | None:
@@ -62,16 +60,19 @@ class _Reader:
             if paper.kind == "practice"
             for code in paper.variants.values()
         }
-        self._variants: dict[str, list[_ExamVariant]] = defaultdict(list)
+        self._variants: dict[str, list[CanvasQuestion]] = defaultdict(list)
         self._others: list[QuestionColumns] = []
         for block in report.blocks:
             code = block.code
             variant = issued.lock.variants.get(code)
             if variant and variant.question in issued.questions and code not in self._practice:
                 item = issued.item(code)
-                self._variants[variant.question].append(_ExamVariant(item, self._kind(block, item), block))
+                self._variants[variant.question].append(CanvasQuestion(item, self._kind(block, item), block))
             else:
                 self._others.append(block)
+        variants = (variant for variants in self._variants.values() for variant in variants)
+        self._boxes = TextBoxes(report.engine, variants, self._others)
+        self._others = [block for block in self._others if block not in self._boxes.columns]
         self._misplaced = list(filter(self._may_be_exam_question, self._others))
         self._by_canvas_id = {s.canvas_id: s.id for s in issued.lock.students.values() if s.canvas_id}
         self._last_attempt = {
@@ -96,10 +97,10 @@ class _Reader:
             self._context.note(
                 f"{place}: has only the attempt that Canvas kept; `canvas pull` fetches them all."
             )
-        answers = [{variant: self._answer(e, variant) for variant in self._had(e.row)} for e in attempts]
-        records = self._records([answer for of_attempt in answers for answer in of_attempt.values()])
+        answers = [[self._answer(entry, variant) for variant in self._had(entry.row)] for entry in attempts]
+        records = self._records([answer for of_attempt in answers for answer in of_attempt])
         for entry, of_attempt in zip(attempts, answers, strict=True):
-            yield from self._attempt(entry, of_attempt, records)
+            yield from self._attempt(entry, {answer: records[answer] for answer in of_attempt})
 
     def _kind(self, block: QuestionColumns, item: Item) -> QuestionType:
         # New Quizzes may shorten the stem, which is what marks an essay.
@@ -121,7 +122,7 @@ class _Reader:
             return f"{variant.question}, which is no longer in the exam file"
         return f"the code {code}, of another exam"
 
-    def _had(self, row: Row) -> list[_ExamVariant]:
+    def _had(self, row: Row) -> list[CanvasQuestion]:
         drawn = [variant for variants in self._variants.values() for variant in self._drawn(row, variants)]
         if not drawn and self._other_points(row):
             # Only a question can carry these points, and a blank scores 0 whichever variant it was.
@@ -132,7 +133,7 @@ class _Reader:
         points = (_points(row, block) or Fraction(0) for block in self._others)
         return sum(points, Fraction(0)) if self._others else None
 
-    def _answer(self, entry: AttemptRow, variant: _ExamVariant) -> CanvasAnswer:
+    def _answer(self, entry: AttemptRow, variant: CanvasQuestion) -> CanvasAnswer:
         cell, points = entry.row.cell(variant.block.answer), _points(entry.row, variant.block)
         reply = read_cell(self._report.engine, variant.item, variant.kind, cell, credited=bool(points))
         return CanvasAnswer(entry.student.id, variant, reply, points)
@@ -143,10 +144,11 @@ class _Reader:
         for name, (first, *_) in self._variants.items():
             theirs = [answer for answer in answers if answer.question.item.question.id == name]
             stated = _points(self._report.header, first.block)
-            points |= dict.fromkeys(theirs, stated or points_in_canvas(theirs, first.item.question.points))
+            points |= dict.fromkeys(theirs, stated or points_in_canvas(theirs, first.expected_points))
         doubts = order_doubts(points) if self._report.engine == "new" else {}
         return {
             answer: CanvasRecord(
+                question_id=answer.question.block.classic_id,
                 score=answer.score,
                 engine=self._report.engine,
                 kind=answer.question.kind,
@@ -157,22 +159,17 @@ class _Reader:
             for answer, out_of in points.items()
         }
 
-    def _attempt(
-        self,
-        entry: AttemptRow,
-        answers: Mapping[_ExamVariant, CanvasAnswer],
-        records: Mapping[CanvasAnswer, CanvasRecord],
-    ) -> Iterator[Response]:
+    def _attempt(self, entry: AttemptRow, answers: Mapping[CanvasAnswer, CanvasRecord]) -> Iterator[Response]:
         row = entry.row
         common = Response(self._who(entry.student), row.place(), attempt=entry.attempt)
         others, last = self._other_points(row), self._last_attempt[entry.student.id]
-        for variant, answer in answers.items():
-            reply, id = answer.reply, variant.block.classic_id
-            record = replace(records[answer], question_id=id, other_points=others, last_attempt=last)
-            code = variant.item.code
-            yield replace(
-                common, code=code, text=reply.text, boxes=reply.boxes, doubt=reply.doubt, lms=record
-            )
+        for answer, record in answers.items():
+            boxes = self._box_records(row, answer.question)
+            lms = replace(record, other_points=others, last_attempt=last, text_boxes=boxes)
+            of_variant = replace(common, code=answer.question.item.code, lms=lms)
+            for part, reply in self._boxes.replies(row, answer).items():
+                yield replace(of_variant, part=part, text=reply.text, boxes=reply.boxes, doubt=reply.doubt)
+        yield from self._boxes.unclaimed(row, common, [a.question for a in answers], self._context)
         if not answers:
             # The attempt counts even if it shows no variant. A blank answer to no question says so.
             yield replace(common, question="(none)")
@@ -180,6 +177,15 @@ class _Reader:
         for block in self._misplaced:
             name = block.code or tidy(block.stem)[:50] or "(none)"
             yield replace(common, place=row.place(block.answer), question=name, text=row.cell(block.answer))
+
+    def _box_records(self, row: Row, variant: CanvasQuestion) -> dict[str, CanvasRecord]:
+        engine, header = self._report.engine, self._report.header
+        return {
+            part: CanvasRecord(
+                block.classic_id, _points(row, block), engine, out_of=_points(header, block) or Fraction(0)
+            )
+            for part, block in self._boxes.of(variant).items()
+        }
 
     def _who(self, listed: Student) -> Respondent:
         if is_rounded_id(listed.sis_id):
@@ -191,7 +197,7 @@ class _Reader:
         identifiers = (known,) if known else tuple(dict.fromkeys(filter(None, (listed.id, listed.sis_id))))
         return Respondent(identifiers, listed.name, listed)
 
-    def _drawn(self, row: Row, variants: Sequence[_ExamVariant]) -> list[_ExamVariant]:
+    def _drawn(self, row: Row, variants: Sequence[CanvasQuestion]) -> list[CanvasQuestion]:
         """Return the variants of one question that the student had; [] if none, or if the row is unclear."""
         if answered := [variant for variant in variants if row.cell(variant.block.answer).strip()]:
             return answered
@@ -205,7 +211,7 @@ class _Reader:
         # "Not Attempted" alone says nothing, unless the other variants differ or there are none.
         by_elimination = len(shown) < len(variants) or variants[0].item.question.template.is_own_content()
         candidates = [seen, shown_and_scored, shown] if by_elimination else [seen, shown_and_scored]
-        return next((fitting for fitting in candidates if len(fitting) == 1), list[_ExamVariant]())
+        return next((fitting for fitting in candidates if len(fitting) == 1), list[CanvasQuestion]())
 
     def _lacking(self, row: Row) -> set[str]:
         """Return the questions that the student should have had, but of which the row shows nothing."""

@@ -6,14 +6,15 @@ from html.parser import HTMLParser
 import pytest
 
 from bellmark.generator.figures.png import to_png
-from bellmark.generator.qti import canvas_items, questions
+from bellmark.generator.qti import canvas_items
+from bellmark.generator.qti import practice as practice_quiz
 from bellmark.generator.qti.canvas_items import read_answer
 from bellmark.generator.qti.markup import for_mathjax
 from bellmark.templates.framework.errors import InputError
 from bellmark.templates.framework.parts import labels_of
 from bellmark.templates.framework.rounding import rounded
 from bellmark.templates.pictures.figure import Figure
-from support.packages import EVERY_FORM, Package, made
+from support.packages import EVERY_FORM, Package, Packed, made
 
 KEPT_TAGS = {"p", "div", "br", "strong", "em", "code", "pre", "ul", "ol", "li", "img", "h3", "blockquote"}
 KEPT_TAGS |= {"table", "tr", "th", "td", "a", "hr"}
@@ -84,11 +85,11 @@ def test_stems_hold_only_what_canvas_keeps(everything):
     for item in graded.items + practice.items:
         Checker().feed(item.stem + "".join(item.feedback.values()))
         assert len(item.stem) < 16_384 and all(len(html) <= 5_120 for html in item.feedback.values())
-        declared = list(item.blanks) if item.kind == "fill_in_multiple_blanks_question" else []
+        declared = [name for name in item.blanks if name != "response1"]
         assert sorted(re.findall(r"\[([\w.-]+)\]", item.stem)) == declared
         exported = "5001: " + re.sub(r"<[^>]*>|&\w+;", "", item.stem)
         assert canvas_items.code_in(exported) == item.code
-        assert canvas_items.type_in(exported, issued.item(item.code)) == item.kind
+        assert item in practice.items or canvas_items.type_in(exported, issued.item(item.code)) == item.kind
         assert "is also fine" not in item.stem
     assert len({item.stem for item in graded.items}) == len(graded.items)
 
@@ -113,9 +114,12 @@ def test_each_part_is_headed_once_and_its_blanks_follow_in_order(everything):
 def test_each_question_is_one_group_with_its_points(everything):
     graded = everything[0]
     assert [(pick, set(names)) for pick, names in graded.drawing()] == [(1, {q["id"]}) for q in EVERY_FORM]
-    assert {group.findtext(".//points_per_item") for group in graded.groups} == {"2.5"}
-    assert {item.fields["points_possible"] for item in graded.items} == {"2.5"}
-    assert float(graded.settings.findtext("points_possible")) == 2.5 * len(EVERY_FORM)
+    points = [float(group.findtext(".//points_per_item")) for group in graded.groups]
+    assert points == [float(Packed(group.find("item")).fields["points_possible"]) for group in graded.groups]
+    total = pytest.approx(
+        sum(points) + sum(float(box.fields["points_possible"]) for box in graded.text_boxes)
+    )
+    assert total == float(graded.settings.findtext("points_possible")) == 2.5 * len(EVERY_FORM)
 
 
 def test_blanks_accept_every_right_answer_as_asked_and_nothing_wrong(everything):
@@ -135,9 +139,8 @@ def test_blanks_accept_every_right_answer_as_asked_and_nothing_wrong(everything)
                 assert set(listed) & set(variant.parts[blank.part].options) == key
         for pick in (0, -1):
             cell = ",".join(texts[pick].replace(",", "\\,") for texts in packed.blanks.values())
-            typed = iter(read_answer(item, packed.kind, cell).boxes.values())
-            for name, part in variant.parts.items():
-                texts = [next(typed) for _ in part.labels]
+            typed = list(read_answer(item, packed.kind, cell).boxes.values())
+            for name, texts in canvas_items.boxes_by_part(item, typed).items():
                 assert variant.graders[name].grade(variant.graders[name].join(texts)).status == "correct"
 
 
@@ -169,8 +172,8 @@ def test_the_graded_quiz_gives_nothing_away_and_practice_shows_solutions(everyth
     paths = ["available", "hide_results", "show_correct_answers", "assignment/post_policy/post_manually"]
     assert [graded.settings.findtext(path) for path in paths] == ["false", "always", "false", "true"]
     assert [practice.settings.findtext(path) for path in paths] == ["false", None, "true", None]
-    new_quizzes = ["result_view_restricted", "display_items", "display_item_correct_answer"]
-    assert [graded.settings.findtext(path) for path in new_quizzes] == ["true", "false", "false"]
+    assert graded.settings.findtext("result_view_restricted") == "true"
+    assert [field.text for field in graded.settings if field.tag.startswith("display_")] == ["false"] * 7
     assert practice.settings.findtext("result_view_restricted") is None
     assert practice.settings.findtext("quiz_type") == "practice_quiz"
     assert not any(item.feedback for item in graded.items)
@@ -288,7 +291,7 @@ def test_a_stem_that_canvas_would_drop_is_refused(tmp_path):
 
 @pytest.mark.parametrize(("room", "cut"), [(1000, False), (620, True)])
 def test_a_long_solution_is_spread_over_the_fields_and_keeps_its_key(tmp_path, monkeypatch, room, cut):
-    monkeypatch.setattr(questions, "MAX_FEEDBACK", room)
+    monkeypatch.setattr(practice_quiz, "MAX_FEEDBACK", room)
     notes = quiz(tmp_path, [MOVE], canvas={"practice": 1})[2]
     (item,) = Package(tmp_path / "out" / "instructor" / "canvas-practice.zip").items
     assert item.feedback["correct_fb"] == item.feedback["general_incorrect_fb"]
