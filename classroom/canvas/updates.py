@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from ...generator.exam.students import Student
-from ..grading.results import StudentResult, points_text
+from ...templates.framework.rounding import rounded
+from ..grading.results import QuestionResult, StudentResult, points_text
+from ..responses.canvas.reader import CanvasRecord
 from .api.submissions import Attempt, Submission, same_score, sum_scores
 from .comments import bare_text, is_latest, is_marks_only, question_comment
 from .record import PostedValues, digest
 from .totals import EXCUSED, canvas_records
 
+_ZERO = Fraction(0)
 _TOTAL = "total"
 _COMMENT = "comment "
 
@@ -50,11 +54,13 @@ class Update:
 def question_update(
     result: StudentResult, user: str, now: Submission, posted: PostedValues, solutions: bool
 ) -> Update:
-    ours = {record.question_id: result.questions[name] for name, record in canvas_records(result).items()}
+    records = [(record, result.questions[name]) for name, record in canvas_records(result).items()]
+    ours = {record.question_id: question for record, question in records}
+    points = {id: points for pair in records for id, points in _divided(*pair).items()}
     fitting = [
         n
         for n, held in now.attempts.items()
-        if ours.keys() <= held.points.keys() and result.attempt in (0, n)
+        if points.keys() <= held.points.keys() and result.attempt in (0, n)
     ]
     if not fitting:
         raise Unpostable(
@@ -66,7 +72,7 @@ def question_update(
     held = now.attempts[number]
     if not held.version:
         raise Unpostable("Canvas lists their attempts in an unknown way; --totals posts their total alone")
-    others = [points for id, points in held.points.items() if id not in ours]
+    others = [score for id, score in held.points.items() if id not in points]
     comments = {
         id: question_comment(question, solutions=solutions)
         for id, question in ours.items()
@@ -75,9 +81,22 @@ def question_update(
         or is_marks_only(held.comments[id])
         or _comment_digest(held.comments[id]) in posted.get(f"{_COMMENT}{number}/{id}", ())
     }
-    points = {id: points_text(question.points) or "0" for id, question in ours.items()}
     total = sum_scores([points_text(result.total), *others])
     return Update(result.student, user, now.total, total, "", number, points, comments)
+
+
+def _divided(record: CanvasRecord, result: QuestionResult) -> dict[str, str]:
+    """Divide a question's points by Canvas's ids: each text box gets its part's, and the variant the rest."""
+    parts = result.parts
+    worth = {"full-credit": 1, "remove": 0}.get(result.question.void or "")
+    boxes = {
+        box.question_id: rounded(
+            (parts[name].points or _ZERO) if worth is None else worth * parts[name].out_of, 4
+        )
+        for name, box in record.text_boxes.items()
+    }
+    rest = rounded(result.points or _ZERO, 4) - sum(boxes.values())
+    return {id: points_text(points) for id, points in {record.question_id: rest, **boxes}.items()}
 
 
 def was_edited(update: Update, result: StudentResult, now: Submission, posted: PostedValues) -> bool:
@@ -93,7 +112,9 @@ def was_edited(update: Update, result: StudentResult, now: Submission, posted: P
     if not (total_is_ours or follows_questions or same_score(now.total, update.total)):
         return True
     exported = {
-        f"{update.attempt}/{r.question_id}": [points_text(r.score)] for r in canvas_records(result).values()
+        f"{update.attempt}/{r.question_id}": [points_text(r.score)]
+        for record in canvas_records(result).values()
+        for r in (record, *record.text_boxes.values())
     }
     wanted = {f"{update.attempt}/{id}": points for id, points in update.points.items()}
     return any(
