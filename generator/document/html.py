@@ -6,9 +6,10 @@ from functools import lru_cache
 from html import escape
 
 from ...templates.framework.parts import Part
-from ...templates.pictures.figure import Figure, Image
+from ...templates.pictures.figure import Figure, Image, Label
 from ..figures.svg import to_svg
-from .math.mathml import for_browsers
+from .html_tables import fitted_table
+from .math.wrapping import for_browsers
 from .text import inline_text
 from .tree import (
     AnswerSpace,
@@ -36,7 +37,7 @@ from .tree import (
 )
 
 _LONG_OPTION = 24
-_svg = lru_cache(maxsize=64)(to_svg)
+_PHONE_WIDTH, _SMALLEST_LABEL = 260, 11  # pixels
 
 
 class HtmlWriter:
@@ -80,7 +81,7 @@ class HtmlWriter:
             case Boxes() | Options():
                 return self.answer(node)
             case Tabular():
-                return self.scrolling(self.table(node))
+                return self.table(node)
             case Figure() | Image():
                 return f'<div class="picture">{self.picture(node)}</div>'
             case Heading():
@@ -98,7 +99,7 @@ class HtmlWriter:
                 return "<hr>"
 
     def scrolling(self, html: str) -> str:
-        """Wrap content that may be wider than a phone in a box that the keyboard can scroll."""
+        """Wrap a formula, which may be wider than a phone, in a box that the keyboard can scroll."""
         return f'<div class="scroll" tabindex="0">{html}</div>'
 
     def math(self, node: Math) -> str:
@@ -106,20 +107,19 @@ class HtmlWriter:
 
     def picture(self, node: Figure | Image) -> str:
         if isinstance(node, Figure):
-            return _svg(node)
+            return _figure(node)
         source = f"data:image/{node.format};base64,{b64encode(node.data).decode()}"
         return f'<img src="{source}" alt="{escape(node.alt)}">'
 
     def table(self, node: Tabular) -> str:
         aligns = ["" if side == "center" else f' style="text-align:{side}"' for side in node.alignments]
 
-        def row(cells: Sequence[Inlines], scopes: Sequence[str]) -> str:
-            return f"<tr>{''.join(map(self._cell, cells, scopes, aligns))}</tr>"
+        def row(cells: Sequence[Inlines], scopes: Sequence[str]) -> list[str]:
+            return list(map(self._cell, cells, scopes, aligns))
 
-        head = f"<thead>{row(node.header, ['col'] * len(aligns))}</thead>" if node.header else ""
+        head = row(node.header, ["col"] * len(aligns))
         scopes = ["row" if node.row_headers else "", *[""] * (len(aligns) - 1)]
-        body = "".join([row(cells, scopes) for cells in node.rows])
-        return f'<table class="data">{head}<tbody>{body}</tbody></table>'
+        return fitted_table("data", head, [row(cells, scopes) for cells in node.rows], node.header)
 
     def _cell(self, cell: Inlines, scope: str, align: str) -> str:
         html = self.inlines(cell)
@@ -144,7 +144,7 @@ class HtmlWriter:
         """Write the box for one cell. The box stands inside a `label` element, except in a matrix."""
         if box.key is None:
             return '<span class="box"></span>'
-        return f'<span class="box key">{self.inlines(box.key)}</span>'
+        return f'<span class="box key"><span>{self.inlines(box.key)}</span></span>'
 
     def tick(self, part: Part, option: Option) -> str:
         """Write the mark before one option. The mark stands inside a `label` element."""
@@ -171,13 +171,10 @@ class HtmlWriter:
 
     def _boxes(self, node: Boxes) -> str:
         if node.layout == "matrix":
-            return self.scrolling(self._matrix(node))
+            return self._matrix(node)
         if node.layout == "map":
-            rows = "".join(
-                f"<tr>{''.join(f'<td>{self._labelled(node.part, box)}</td>' for box in row)}</tr>"
-                for row in node.squares
-            )
-            return self.scrolling(f'<table class="boxes map" role="presentation">{rows}</table>')
+            rows = [[f"<td>{self._labelled(node.part, box)}</td>" for box in row] for row in node.squares]
+            return fitted_table("boxes map", (), rows)
         cells = "".join([self._labelled(node.part, box) for box in node.rows[0] if box])
         return f'<div class="boxes {node.layout}">{cells}</div>'
 
@@ -188,14 +185,22 @@ class HtmlWriter:
         return f'<label class="cell">{name}{self.box(part, box)}</label>'
 
     def _matrix(self, node: Boxes) -> str:
-        head = "".join(f'<th scope="col">{self.text(name)}</th>' for name in node.part.columns)
-        rows = "".join(
-            f'<tr><th scope="row">{self.text(name)}</th>'
-            + "".join(f"<td>{self.box(node.part, box)}</td>" for box in row if box)
-            + "</tr>"
-            for name, row in zip(node.part.rows, node.rows, strict=True)
-        )
-        return f'<table class="boxes matrix"><tr><td></td>{head}</tr>{rows}</table>'
+        part = node.part
+        head = ["<td></td>", *(f'<th scope="col">{self.text(name)}</th>' for name in part.columns)]
+        rows = [
+            [f'<th scope="row">{self.text(name)}</th>', *(f"<td>{self.box(part, b)}</td>" for b in row if b)]
+            for name, row in zip(part.rows, node.rows, strict=True)
+        ]
+        return fitted_table("boxes matrix", head, rows, [[name] for name in ("", *part.columns)])
+
+
+@lru_cache(maxsize=64)
+def _figure(figure: Figure) -> str:
+    """Return the drawing. If a phone would shrink its labels too far, its description is shown there too."""
+    sizes = [shape.size for shape in figure.shapes if isinstance(shape, Label)]
+    is_legible = not sizes or min(sizes) * _PHONE_WIDTH / figure.width >= _SMALLEST_LABEL
+    words = "" if is_legible else f'<p class="in-words" aria-hidden="true">{escape(figure.alt)}</p>'
+    return to_svg(figure) + words
 
 
 def to_html(blocks: Blocks) -> str:

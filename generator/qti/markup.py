@@ -45,7 +45,7 @@ class LmsWriter(HtmlWriter):
         return _delimited(node)
 
     def scrolling(self, html: str) -> str:
-        return html if html.startswith("<table") else f'<p style="margin-left:2em">{html}</p>'
+        return f'<p style="margin-left:2em">{html}</p>'
 
     def picture(self, node: Figure | Image) -> str:
         width = f' width="{node.width * 4 / 3:.0f}"' if isinstance(node, Figure) else ""

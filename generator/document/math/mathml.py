@@ -1,7 +1,5 @@
-"""Preparing a formula's MathML for browsers, and reading MathML for the Typst and plain-text writers."""
+"""Reading a formula's MathML, for the Typst and plain-text writers."""
 
-import re
-from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from ..tree import Math
@@ -23,38 +21,6 @@ _COMBINING = {
     "`": "\u0300",
     "→": "\u20d7",
 }
-_LONG_FORMULA = 45
-_BREAK = re.compile(r'<mo>[=≈←≤≥+]</mo>|<mspace width="[12]em"/>')
-
-
-@lru_cache(maxsize=4096)
-def for_browsers(math: Math) -> str:
-    """Return a formula's HTML. Browsers never wrap math, so a long formula is cut at relations and sums."""
-    # Chromium draws the combining arrow of \vec beside its letter.
-    mathml = math.mathml.replace(">\u20d7<", ' style="font-size:60%">→<')
-    if len(math.tex) < _LONG_FORMULA:
-        return mathml
-    inner = mathml[mathml.index(">") + 1 : -len("</math>")]
-    pieces: list[str] = []
-    start = 0
-    for match in _BREAK.finditer(inner):
-        piece = inner[start : match.end()]
-        if _is_whole(piece):
-            # The empty term keeps the sign between two terms, with its usual spacing.
-            pieces.append(piece + "<mi></mi>")
-            start = match.end()
-    if not pieces:
-        return mathml
-    opening = '<math displaystyle="true">' if math.display else "<math>"
-    html = "<wbr>".join([f"{opening}{piece}</math>" for piece in (*pieces, inner[start:])])
-    return f'<div class="formula">{html}</div>' if math.display else html
-
-
-@lru_cache(maxsize=8192)
-def _is_whole(piece: str) -> bool:
-    """Return whether a piece of MathML closes every element and bracket that it opens."""
-    outermost = piece.count("<") == 2 * piece.count("</") + piece.count("/>")
-    return outermost and piece.count("(") + piece.count("[") == piece.count(")") + piece.count("]")
 
 
 def elements(math: Math) -> Element:
