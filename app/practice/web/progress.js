@@ -3,17 +3,14 @@
 
 // Two courses on one host keep their progress apart.
 const KEY = `bellmark-practice:${new URL(".", location.href).pathname}`;
-const VERSION = 2;
+const VERSION = 2; // Version 1 differs only in that it has no number, and its work has no fingerprints.
 const REMEMBERED_QUESTIONS = 300;
 let inMemory = null; // Only while the browser refuses to store anything.
 
 function load() {
   const empty = { version: VERSION, settings: {}, topics: {}, work: {} };
   try {
-    const stored = inMemory ?? JSON.parse(localStorage.getItem(KEY));
-    // Version 1 had no number, and did not note whether hints came before the question was solved.
-    if (!stored.version) for (const work of Object.values(stored.work)) work.solvedWithHints = work.hints ? null : false;
-    return { ...empty, ...stored };
+    return { ...empty, ...(inMemory ?? JSON.parse(localStorage.getItem(KEY))) };
   } catch {
     return empty;
   }
@@ -52,10 +49,10 @@ export function standing(topic) {
 /** The stored work on one question. `change` is given the work and its topic's standing, to edit. */
 export function savedWork(path, topic, fingerprint) {
   function workIn(state) {
-    const none = { boxes: {}, attempts: 0, hints: 0, checked: false, scored: false, solved: false, fingerprint };
-    const work = { ...none, ...state.work[path] };
-    // After a template is edited or upgraded, the same link may give other numbers.
-    return work.fingerprint === fingerprint ? work : none;
+    const work = state.work[path];
+    if (work?.fingerprint === fingerprint) return work;
+    // After an upgrade or an edit to a template, a link can give other numbers. Work on the old ones is set aside.
+    return { boxes: {}, attempts: 0, hints: 0, checked: false, scored: false, solved: false, fingerprint, earlier: work };
   }
   const change = (edit) =>
     update((state) => {

@@ -39,6 +39,7 @@ export class QuestionPage {
       "article",
       { oncatchup: () => this.#catchUp() },
       el("div", { class: "title-row" }, heading(topicOf(catalog, topic).title), this.standing),
+      earlierWork(this.work.read()),
       this.form.element,
       this.verdict,
       this.solution.element,
@@ -140,6 +141,14 @@ export class QuestionPage {
     this.verdict.replaceChildren(el("b", {}, headline), " ", detail);
     return status;
   }
+}
+
+/** An answer to other numbers stays out of the boxes, where Enter would check it and spend the scored attempt. */
+function earlierWork({ earlier }) {
+  const texts = Object.values(earlier?.boxes ?? {}).flat().filter(Boolean);
+  if (!texts.length) return null;
+  const news = `The quiz has been updated, and this link now gives other numbers.${earlier.scored ? " Your old score still counts." : ""}`;
+  return el("p", { class: "help earlier" }, news, " Your answer to the old question was ", el("code", {}, texts.join("; ")), ".");
 }
 
 function copyButton() {

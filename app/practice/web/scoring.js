@@ -27,10 +27,7 @@ export function countAttempt(work, standing, { status, credit }, help) {
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 export function scoringRule({ scored, score }, help) {
-  if (scored) {
-    const figure = score === undefined ? "" : `: ${percent(score)}`; // Version 1 did not store it.
-    return `This question has been scored${figure}. More checks and hints do not change that.`;
-  }
+  if (scored) return `Your score for this question is ${percent(score)}. More checks and hints do not change it.`;
   if (help === "hints") return "You took a hint, so your first check now counts half, or 0 once the answer is shown.";
   return "Only your first check is scored, and an empty box earns nothing. It counts half after a hint, and 0 once the answer is shown.";
 }
@@ -45,5 +42,5 @@ export function verdictOf({ status, credit, parts }, { attempts, solved, solvedW
   if (Object.values(parts).some(({ outcomes }) => outcomes.includes("follows")))
     return ["Full marks.", "Some values follow from your own rounding."];
   if (attempts > 1) return ["Correct!", `Solved on attempt ${attempts}.`];
-  return ["Correct!", solvedWithHints === false ? "Right first time." : solvedWithHints ? "Solved with hints." : "Solved."];
+  return ["Correct!", solvedWithHints ? "Solved with hints." : "Right first time."];
 }

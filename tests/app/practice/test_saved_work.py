@@ -61,7 +61,7 @@ def test_a_hint_halves_the_score_as_the_page_says(student):
     student.press("Hint")
     student.page.get_by_text("now counts half").wait_for()
     assert student.check(key) == ("correct", "Correct! Solved with hints.")
-    assert "has been scored" in student.page.inner_text(".scoring")
+    assert "score for this question is 50%" in student.page.inner_text(".scoring")
     assert student.standing("move-stay") == "1 of 1 solved · 50% lately"
 
 
@@ -91,13 +91,14 @@ def test_every_kind_of_box_is_kept_through_back_and_reload_and_prose_unmarks_not
     assert student.standing("every-kind") == "1 of 1 solved · 100% lately"
 
 
-def test_work_on_numbers_that_the_link_no_longer_gives_is_not_shown(student):
+def test_work_on_numbers_that_the_link_no_longer_gives_is_set_aside(student):
     student.check(boxes_for(student.open("move-stay")))
     before = stored(student)
     before["work"]["#/question/uw-cs540/move-stay/default/1"] = before["work"].popitem()[1]
     store(student, json.dumps(before))
     variant = student.open("move-stay", seed=1)
     assert student.texts() == [""] * 4
+    assert "Your old score still counts" in student.page.inner_text(".earlier")
     assert student.check(boxes_for(variant)) == FIRST_TIME
     assert student.standing("move-stay") == "2 of 2 solved · 100% lately"
 
@@ -110,21 +111,33 @@ def test_the_list_of_topics_catches_up_with_another_tab(student):
         student.page.get_by_text("1 of 1 solved").wait_for()
 
 
-@pytest.mark.parametrize("fixture", [RELEASED, CURRENT], ids=["1", "2"])
-def test_stored_progress_of_each_version_opens_whole(student, fixture):
-    page, before = student.page, json.loads(fixture.read_text())
-    for work in before["work"].values():
-        work.pop("fingerprint", None)  # A template's draws may change between releases.
-    store(student, json.dumps(before))
+def assert_choices_and_standing_are_kept(student):
+    assert student.standing("move-stay") == "2 of 3 solved · 92% lately"
+    assert student.page.locator(".topics :checked").count() == 2
+    assert not student.page.get_by_label("Lean toward").is_checked()
+    assert stored(student)["version"] == 2
+
+
+def test_progress_of_version_1_opens_whole_though_its_links_now_give_other_numbers(student):
+    store(student, RELEASED.read_text())
+    for path, work in json.loads(RELEASED.read_text())["work"].items():
+        student.go(path)
+        assert student.page.inner_text(".earlier code") == "; ".join(filter(None, work["boxes"]["q"]))
+        assert (student.texts(), student.page.inner_text(".verdict")) == ([""] * 4, "")
+        assert stored(student)["work"][path]["earlier"] == work
+    assert_choices_and_standing_are_kept(student)
+
+
+def test_progress_of_version_2_opens_whole(student):
+    store(student, CURRENT.read_text())
+    before, verdicts = stored(student), []
     for path, work in before["work"].items():
         student.go(path)
         assert student.texts() == work["boxes"]["q"]
         if work["checked"]:
-            student.verdict()
+            verdicts.append(student.verdict()[0])
         if work["hints"]:
-            page.wait_for_selector(".step")
-        assert work.items() <= stored(student)["work"][path].items()
-    assert student.standing("move-stay") == "2 of 3 solved · 92% lately"
-    assert page.locator(".topics :checked").count() == 2
-    assert not page.get_by_label("Lean toward").is_checked()
-    assert stored(student)["version"] == 2
+            student.page.wait_for_selector(".step")
+    assert verdicts == ["correct", "partial", "correct"]
+    assert stored(student) == before
+    assert_choices_and_standing_are_kept(student)
