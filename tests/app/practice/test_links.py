@@ -1,9 +1,12 @@
 """Links into the self-quiz, and where "Next question" leads from them."""
 
+from urllib.parse import unquote
+
 import pytest
 
-from bellmark.app.practice.quiz import load_quiz
-from support.practice import Student, serving
+from bellmark.app.practice.quiz import Link, load_quiz
+from support.classes import EXAM, Class, changed
+from support.practice import Student, boxes_for, serving
 
 TOPIC = ["uw-cs540", "move-stay"]
 
@@ -25,6 +28,24 @@ def test_a_link_opens_its_topic_and_next_question_stays_there(student, link):
     seen = [student.page.url.split("/")[-4:], *(student.leave_by("Next question") for _ in range(3))]
     assert [parts[:2] for parts in seen] == [TOPIC] * 4
     assert len(set(map(tuple, seen))) == 4
+
+
+@pytest.mark.parametrize("course", ["", 'course = "uw-cs540"'], ids=["no course", "course"])
+def test_a_lost_mark_on_a_feedback_page_leads_to_fresh_practice(student, tmp_path, course):
+    exam = Class(tmp_path, f'self_quiz = "{student.address}"\n{course}\n{EXAM}', students=1)
+    graded = exam.grade(changed(exam.key(), "001", "q2", answer="987654"))
+    page, opened = student.page, []
+    for _ in range(2):
+        page.goto("about:blank")
+        page.set_content((graded.folder / "feedback/001.html").read_text(encoding="utf-8"))
+        page.click(f"a[href^='{student.address}']")
+        page.wait_for_selector("article")
+        opened.append(page.url.split("/")[-4:])
+    assert [parts[:2] for parts in opened] == [["uw-cs540", "discounted-sum"]] * 2
+    assert opened[0] != opened[1]
+    *_, form, seed = opened[1]
+    variant = student.quiz.variant(Link("uw-cs540", "discounted-sum", unquote(form), int(seed)))
+    assert student.check(boxes_for(variant)) == ("correct", "Correct! Right first time.")
 
 
 def test_a_link_keeps_its_course_where_students_may_pick_one(browser):
