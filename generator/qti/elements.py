@@ -13,6 +13,8 @@ from .questions import Feedback, QuizQuestion
 
 Node = _Element  # lxml has no public name for the type of an element
 _RESPONSE = "response1"
+_TYPED_TEXT = {"scoring_algorithm": "TextInChoices", "answer_type": "openEntry"}
+"""New Quizzes' own defaults. Unless they are written, its parser searches the whole quiz for each blank."""
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -75,12 +77,13 @@ def item_element(question: QuizQuestion) -> Node:
 def _blanks(question: QuizQuestion, shown: Node, scoring: Node) -> None:
     idents = map(str, count(1001))
     share = f"{100 / len(question.blanks):.2f}"
+    matching = _TYPED_TEXT if question.kind == "fill_in_multiple_blanks_question" else {}
     for name, texts in question.blanks.items():
         response = add(shown, "response_lid", ident=f"response_{name}", rcardinality="Single")
         add(response, "material/mattext", name, texttype="text/plain")
         labels = add(response, "render_choice")
         for text, ident in zip(texts, idents, strict=False):
-            add(add(labels, "response_label", ident=ident), "material/mattext", text)
+            add(add(labels, "response_label", ident=ident, **matching), "material/mattext", text)
         condition, right = add(scoring, "respcondition"), labels[question.right_entries.get(name, 0)]
         add(condition, "conditionvar/varequal", right.get("ident"), respident=f"response_{name}")
         add(condition, "setvar", share, action="Add", varname="SCORE")
