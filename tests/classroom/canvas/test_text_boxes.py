@@ -186,6 +186,27 @@ def test_post_gives_each_canvas_question_its_own_points(tmp_path, canvas, edit, 
         assert quiz.grade(101).score == sum(expected) + 6
 
 
+@ENGINES
+def test_an_explanation_goes_through_review_to_canvas(tmp_path, canvas, engine):
+    group = CanvasClass(tmp_path, EXPLAINED)
+    quiz = canvas.add_quiz(group.package, engine)
+    quiz.published = True
+    attempt = quiz.take(canvas.users[0], lambda q: group.right(q) or "<p>It pays.</p>", group.rng)
+    assert attempt.score == 4
+    report = group.save(quiz.quiz.rows(engine))
+    classroom.grade(group.exam, report)
+    assert [(row["part"], row["typed"]) for row in read_csv(group.review)] == [("reason", "It pays.")]
+    assert not classroom.post(group.exam, report, confirm=lambda plan: True).written
+    group.decide(score="1.5")
+    posted = classroom.post(group.exam, report, confirm=lambda plan: True)
+    assert len(posted.written) == 1 and not posted.failures and quiz.grade(101).score == 5.5
+    if engine == "classic":
+        assert [(answer.points, answer.scored) for answer in attempt.answers.values()] == [
+            (4, True),
+            (1.5, True),
+        ]
+
+
 def test_differences_count_the_boxes(tmp_path):
     group = CanvasClass(tmp_path, RANGES)
     graded = classroom.grade(group.exam, group.save(taken(group, group.right).rows("classic")))

@@ -5,7 +5,9 @@ from fractions import Fraction
 
 import pytest
 
+from bellmark import classroom
 from bellmark.templates.framework.rounding import rounded
+from support.canvas_class import CanvasClass, users
 from support.canvas_quiz import DROPDOWNS, ESSAY, NUMBER, ONE_CHOICE, TICKS, Quiz
 from support.packages import EVERY_FORM, made
 
@@ -93,3 +95,38 @@ def test_canvass_rounding_never_makes_a_right_number_wrong(tmp_path):
         for steps, points in ((-0.99, 1), (0, 1), (0.99, 1), (2, 0)):
             typed = rounded(key + Fraction(steps) * variant.margin(key), 8)
             assert question.mark(f"{float(typed):.8f}") == points
+
+
+AWKWARD = """
+[canvas]
+practice = 1
+[[questions]]
+id = "one"
+template = "scenario"
+story = "A step pays << x >>."
+variables = { x = "1..9" }
+parts = [{ ask = "number", text = "What is the value?", answer = "3.281013" }]
+[[questions]]
+id = "two"
+template = "scenario"
+story = "A step costs << x >>."
+variables = { x = "1..9" }
+parts = [{ ask = "number", text = "What are the values?", answer = ["3.281013", "-13.6"] }]
+"""
+
+
+def test_answers_that_a_blank_would_refuse_are_right_in_practice_and_after_grading(tmp_path):
+    group = CanvasClass(tmp_path, AWKWARD, variants=1)
+    quiz = Quiz((tmp_path / "out" / "instructor" / "canvas-practice.zip").read_bytes())
+    (_, (one,)), (_, (two,)) = quiz.groups
+    assert [one.mark(text) for text in ("3.281", "3.281013", "3.28", "3.3")] == [1, 1, 1, 0]
+    nearest = [
+        min(entries, key=lambda entry, value=value: abs(float(entry) - value))
+        for entries, value in zip(two.dropdowns.values(), (3.281, -13.6), strict=True)
+    ]
+    assert two.mark(nearest) == 1
+
+    exam = group.quiz()
+    attempt = exam.take(users(1)[0], lambda q: ["3.281", "−13.6"] if q.blanks else "3.281", group.rng)
+    (result,) = classroom.score(group.exam, group.save(exam.rows("classic"))).students
+    assert (attempt.score, result.total) == (1, 2)
