@@ -97,7 +97,7 @@ def build(
             else recipients_of(settings, lock, audience, formats.values())
         )
         issued = IssuedExam(settings, lock, rekey=rekey)
-        records = issue(issued, recipients, sitting, progress, notes.append)
+        records = issue(issued, recipients, sitting, progress, notes.append, sparing=variants is None)
         papers = [issued.paper(records[recipient]) for recipient in recipients]
         run = print_run(issued, papers, audience, progress, notes.append)
         groups = file_groups(formats, papers, subfolder)

@@ -33,8 +33,8 @@ def recipients_of(exam: Exam, lock: Lock, audience: Audience, formats: Collectio
     """
     existing = lock.current_papers(audience.sitting)
     per_student = any(format.per_student for format in formats)
-    pool_size = max((format.pool_size(exam) for format in formats if format.pool_size), default=0)
-    versions = audience.variants or lock.versions.get(audience.sitting) or pool_size
+    pool_sizes = (format.pool_size(exam) for format in formats if format.pool_size)
+    versions = audience.variants or lock.versions.get(audience.sitting) or max(pool_sizes, default=0)
     if versions:
         lock.versions[audience.sitting] = versions
     elif per_student and audience.by_version:

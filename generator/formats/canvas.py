@@ -9,12 +9,12 @@ from pathlib import Path
 from ...templates.framework.errors import InputError, located
 from ..document import markdown_blocks
 from ..exam.papers import Item, PrintRun
-from ..exam.settings import Exam
 from ..qti.canvas_items import STATISTICS_LIMIT, blanks, has_too_many_values, question_type
 from ..qti.groups import Group, groups
 from ..qti.markup import LmsWriter
 from ..qti.package import Quiz, QuizSection, write_package
 from ..qti.pictures import Pictures
+from ..qti.pool import default_pool_size
 from ..qti.practice import practice_points, practice_question
 from ..qti.questions import QuizQuestion, exam_question, text_box
 from ..qti.text_boxes import boxed_parts
@@ -112,8 +112,8 @@ def _pool_notes(run: PrintRun, drawn: Sequence[Group]) -> Iterator[str]:
             yield f"{pool}. Canvas draws at random, so a few of the {run.class_size} students will share one."
     if (count := sum(len(group.items) + len(group.text_boxes) for group in drawn)) > STATISTICS_LIMIT:
         yield (
-            f"the quiz holds {count:,} questions; Canvas shows no statistics past {STATISTICS_LIMIT}. "
-            "If Canvas offers no Student Analysis to download, use `bellmark canvas pull`."
+            f"the quiz holds {count:,} questions, and Classic draws no charts past {STATISTICS_LIMIT}. "
+            "Its statistics page still offers the Student Analysis."
         )
     for name, count in run.exam.pick.items():
         members = {question.id for question in run.exam.questions if question.group == name}
@@ -154,10 +154,4 @@ def _question_ids(items: Iterable[Item]) -> str:
     return ", ".join(dict.fromkeys(item.question.id for item in items))
 
 
-def _pool_size(exam: Exam) -> int:
-    """Return the most versions for which Canvas still shows the quiz's statistics."""
-    fixed = sum(question.template.is_own_content() for question in exam.questions)
-    return max(1, (STATISTICS_LIMIT - fixed) // max(1, len(exam.questions) - fixed))
-
-
-FORMAT = Format(write, extra_papers=["practice"], pool_size=_pool_size)
+FORMAT = Format(write, extra_papers=["practice"], pool_size=default_pool_size)

@@ -66,8 +66,13 @@ def issue(
     sitting: str,
     progress: Progress,
     note: Callable[[str], None],
+    *,
+    sparing: bool = False,
 ) -> dict[Recipient, IssuedPaper]:
-    """Return each recipient's current paper, first drawing and recording any variants that it lacks."""
+    """Return each recipient's current paper, first drawing and recording any variants that it lacks.
+
+    With `sparing`, the versions leave some variants for practice, since nobody asked for that many versions.
+    """
     lock = issued.lock
     lock.orders = [*(order for order in lock.orders if order != issued.order), issued.order]
     current = lock.current_papers(sitting)
@@ -90,7 +95,7 @@ def issue(
     ]
     # Questions are dealt side by side, so the bar counts them, unless there is only one.
     over_questions, over_papers = (progress, quietly) if len(needs) > 1 else (quietly, progress)
-    deal = partial(_deal, issued, questions, over_papers)
+    deal = partial(_deal, issued, questions, over_papers, sparing)
     deals = on_every_core(deal, needs, variants=sum(len(need.papers) for need in needs))
     for need, dealt in zip(needs, over_questions(deals, len(needs), "Drawing"), strict=True):
         _record(issued, need, dealt)
@@ -158,7 +163,9 @@ def _questions_for(issued: IssuedExam, paper: IssuedPaper) -> set[str]:
     return wanted
 
 
-def _deal(issued: IssuedExam, exam: Sequence[Question], progress: Progress, need: _Need) -> _Dealt:
+def _deal(
+    issued: IssuedExam, exam: Sequence[Question], progress: Progress, sparing: bool, need: _Need
+) -> _Dealt:
     """Draw a question's new variants. The lock is only read, since this may run on another core."""
     lock, question = issued.lock, need.question
     with located(f"{issued.exam.path}: question {question.id}"):
@@ -169,7 +176,8 @@ def _deal(issued: IssuedExam, exam: Sequence[Question], progress: Progress, need
         for paper in progress(need.papers, len(need.papers), f"Drawing {question.id}"):
             rng = _stream("variant", lock, paper, question)
             if paper.kind != "practice":
-                variants[paper.code] = dealer.deal(rng, had.get((paper.kind, paper.recipient), ()))
+                unlike = had.get((paper.kind, paper.recipient), ())
+                variants[paper.code] = dealer.deal(rng, unlike, sparing=sparing and paper.kind == "version")
             elif variant := practice and practice.deal_unused(rng):
                 variants[paper.code] = variant
     records = {code: issued.record_of(question, v, dealer.profile.waived) for code, v in variants.items()}

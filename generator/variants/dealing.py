@@ -25,6 +25,7 @@ _DRAWS_PER_DEAL = 30_000
 # This many draws in a row of variants that are already taken show that no new one is left.
 _PATIENCE, _PATIENCE_WHEN_EXHAUSTED = 300, 8
 _TRIES_FOR_A_RARER_KEY = 10
+_ENOUGH_TO_SPARE = 10
 
 
 def draw_problem(question: Question, rng: Rng) -> Problem:
@@ -162,11 +163,16 @@ class Dealer:
     def profile(self) -> FairnessProfile:
         return self.survey.profile
 
-    def deal(self, rng: Rng, unlike: Container[str] = ()) -> Variant:
-        """Return a fair variant that nobody has. Failing that, reuse the least used one not in `unlike`."""
-        return self.deal_unused(rng) or self._counted(self._least_used(rng, unlike))
+    def deal(self, rng: Rng, unlike: Container[str] = (), *, sparing: bool = False) -> Variant:
+        """Return a fair variant that nobody has. Failing that, reuse the least used one not in `unlike`.
 
-    def deal_unused(self, rng: Rng) -> Variant | None:
+        A `sparing` deal reuses a variant sooner than take one from the self-quiz's share, unless few exist.
+        """
+        return self.deal_unused(rng, sparing=sparing) or self._counted(self._least_used(rng, unlike))
+
+    def deal_unused(self, rng: Rng, *, sparing: bool = False) -> Variant | None:
+        if sparing and self._times_run_out and len(self.uses) >= _ENOUGH_TO_SPARE:
+            return None
         # An exam draws the class's shared settings beforehand. In a preview, the first deal draws them.
         self.question = settled(self.question, (), rng)
         found = None
@@ -175,7 +181,7 @@ class Dealer:
                 break
         if found is None:
             self._times_run_out += 1
-            return self.deal_unused(rng) if self._times_run_out == 1 else None
+            return self.deal_unused(rng, sparing=sparing) if self._times_run_out == 1 else None
         return self._counted(found)
 
     def _unused(self, rng: Rng) -> Iterator[_Candidate]:

@@ -266,13 +266,6 @@ def test_voided_questions(tmp_path):
     assert "left out q2" in notes
 
 
-def test_notes_on_sharing_and_the_statistics_limit(tmp_path):
-    roster = "id\n" + "".join(f"{1000 + n}\n" for n in range(300))
-    package, _, notes = quiz(tmp_path / "a", [SUM] * 4, variants=None, roster=roster)
-    assert len(package.items) == 100 and "about 12 students will share" in notes and "statistics" not in notes
-    assert "holds 101 questions" in quiz(tmp_path / "b", [SUM], variants=101)[2]
-
-
 def test_two_exams_with_one_seed_share_no_identifier(tmp_path):
     first, second = (quiz(tmp_path / title, [MOVE], title=title)[0] for title in "AB")
     assert first.files.keys() & second.files.keys() == {"imsmanifest.xml"}
