@@ -5,17 +5,20 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 
 from ...generator import document
+from ...generator.cores import on_every_core
 from ...generator.document.page import stylesheet
 from ...generator.exam.papers import Progress, quietly
 from ...generator.files.output_folder import OutputFolder
 from ...templates.framework.errors import InputError, located
+from ...templates.framework.problem import Problem
 from . import bundle, runtime
 from .checking import Json
 from .in_browser import fingerprint, record_of
-from .quiz import Link, Quiz
+from .quiz import Link, Quiz, forms_of
 from .rendering import hints, question_page
 
 QUESTIONS_PER_TOPIC = 200
@@ -53,10 +56,7 @@ def export_site(
     site = _front_end()
     catalog = quiz.catalog()
     course, topics = catalog["courses"][0], catalog["topics"]
-    drawn = {
-        topic["id"]: _draw_topic(quiz, course["id"], topic, count)
-        for topic in progress(topics, len(topics), "Drawing questions")
-    }
+    drawn = _draw(quiz, course["id"], count, progress)
     notes = _drop_unmarkable(quiz, drawn)
     topics = [topic for topic in topics if topic["id"] in drawn]
     for number, topic in enumerate(topics):
@@ -95,13 +95,27 @@ def _runtime(named: str | Path | None, site: Path) -> runtime.Files:
     return runtime.download(runtime.RELEASE)
 
 
-def _draw_topic(quiz: Quiz, course: str, topic: Json, count: int) -> list[list[Json]]:
-    forms = [form["id"] for form in topic["forms"]]
+def _draw(quiz: Quiz, course: str, count: int, progress: Progress) -> dict[str, list[list[Json]]]:
+    """Return the questions of each form, by topic."""
+    forms = [(topic, form) for topic, template in quiz.topics.items() for form in forms_of(template)]
+    counts = {topic: _count_per_form(template, count) for topic, template in quiz.topics.items()}
+
+    def draw(topic_and_form: tuple[str, str]) -> list[Json]:
+        topic, form = topic_and_form
+        with located(topic):
+            return _draw_form(quiz, course, topic, form, counts[topic])
+
+    results = on_every_core(draw, forms, variants=sum(counts[topic] for topic, _ in forms))
+    drawn: dict[str, list[list[Json]]] = {topic: [] for topic in quiz.topics}
+    for (topic, _), questions in zip(forms, progress(results, len(forms), "Drawing questions"), strict=True):
+        drawn[topic].append(questions)
+    return drawn
+
+
+def _count_per_form(template: type[Problem], count: int) -> int:
     # Each part of a scenario is as much to draw, store and answer as another template's whole question.
-    if written := quiz.topics[topic["id"]].written_in_file:
-        count = -(-count // len(written.points))
-    with located(topic["id"]):
-        return [_draw_form(quiz, course, topic["id"], form, -(-count // len(forms))) for form in forms]
+    parts = len(template.written_in_file.points) if template.written_in_file else 1
+    return ceil(count / (parts * len(forms_of(template))))
 
 
 def _draw_form(quiz: Quiz, course: str, topic: str, form: str, count: int) -> list[Json]:

@@ -1,6 +1,8 @@
 import gzip
 import hashlib
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -11,7 +13,7 @@ from bellmark.app.practice import runtime
 from bellmark.app.practice.export import export_site
 from bellmark.app.practice.quiz import load_quiz
 from bellmark.templates.framework.errors import InputError
-from support.npm import NODE_MODULES
+from support.npm import NODE_MODULES, npm_package
 from support.practice import EVERY_KIND, hosting, write_exam, write_template
 
 
@@ -54,6 +56,16 @@ def test_the_command_downloads_the_runtime_once_and_draws_different_questions(re
     (release / "pyodide.mjs").unlink()
     assert CliRunner().invoke(cli, command).exit_code == 0
     assert contents(tmp_path / "site") == first
+
+
+def test_a_site_drawn_on_every_core_is_the_same_as_one_drawn_on_one(tmp_path, monkeypatch):
+    pyodide, topics = npm_package("pyodide"), ["move-stay", "discounted-sum"]
+    options = ["--export", "shared", "--count=60", f"--pyodide={pyodide}", *(f"--topic={t}" for t in topics)]
+    # A test's own process may have threads, and then never forks.
+    subprocess.run([sys.executable, "-m", "bellmark.app", "practice", *options], cwd=tmp_path, check=True)
+    monkeypatch.setattr("bellmark.generator.cores._MOST_WORKERS", 1)
+    export(tmp_path / "alone", 60, topics, pyodide=pyodide)
+    assert contents(tmp_path / "shared") == contents(tmp_path / "alone")
 
 
 def test_each_part_of_a_scenario_counts_as_a_question(release, tmp_path):
