@@ -49,7 +49,7 @@ export function cliffPage({ python }) {
     );
   }
 
-  // At the textbook's α = 0.5, SARSA's Q wobbles so much that one greedy path in seven ends in a loop.
+  // At the textbook's α = 0.5, SARSA's Q wobbles so much that its greedy path often ends in a loop.
   const epsilon = slider("Exploration ε", { min: 0, max: 1, step: 0.01, value: 0.1, onchange: train });
   const alpha = slider("Learning rate α", { min: 0.05, max: 1, step: 0.05, value: 0.2, onchange: train });
   const episodes = slider("Episodes", { min: 25, max: 1000, step: 25, value: 1000, onchange: train });

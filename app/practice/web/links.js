@@ -18,7 +18,7 @@ export async function linkedPage({ catalog, python }, [courseName = "", topicNam
   const course = courseOf(catalog, courseName);
   const href = pathOf({ course: (course ?? currentCourse(catalog)).id, topic: topic.id });
   const offer = el("a", { href }, `Practise “${topic.title}”`);
-  if (!course) return noSuchQuestion(`This quiz has no course “${courseName}”, so its notation may differ.`, offer);
+  if (!course) return noSuchQuestion(`This quiz has no course “${courseName}”. It has the topic, but the notation may differ.`, offer);
   const form = topic.forms.find(({ id }) => id === formName);
   if ((formName && !form) || (number && !(/^\d+$/.test(number) && Number(number) < form?.count)))
     return noSuchQuestion("This quiz does not have that question.", offer);

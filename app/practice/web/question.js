@@ -124,7 +124,7 @@ export class QuestionPage {
 
   #leftEmpty(count) {
     const headline = count === 1 ? "1 box is empty." : `${count} boxes are empty.`;
-    this.#say("incomplete", headline, "To be marked as it is, press Check.");
+    this.#say("incomplete", headline, "Finish your answer, or press Check to have it marked as it is.");
     this.checkButton.focus();
     this.verdict.scrollIntoView({ block: "nearest" });
   }

@@ -2,6 +2,7 @@
 
 export const RECENT_SCORES = 8;
 const SHARE_AFTER = { nothing: 1, hints: 0.5, answer: 0 };
+const RULE = "Only the first check is scored. It counts half after a hint, and 0 once the answer is shown.";
 
 /** Returns how much of the solution the student has seen: "nothing", "hints" or the "answer". */
 export const helpTaken = ({ hints }, hintCount) => (!hints ? "nothing" : hints < hintCount ? "hints" : "answer");
@@ -27,9 +28,9 @@ export function countAttempt(work, standing, { status, credit }, help) {
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 export function scoringRule({ scored, score }, help) {
-  if (scored) return `Your score for this question is ${percent(score)}. More checks and hints do not change it.`;
+  if (scored) return `Your score for this question is ${percent(score)}. ${RULE}`;
   if (help === "hints") return "You took a hint, so your first check now counts half, or 0 once the answer is shown.";
-  return "Only your first check is scored, and an empty box earns nothing. It counts half after a hint, and 0 once the answer is shown.";
+  return `Answer in full before you check. ${RULE}`;
 }
 
 /** Returns the headline and the detail of what a marked answer is told. */

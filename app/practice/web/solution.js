@@ -8,7 +8,7 @@ export class Solution {
     Object.assign(this, { question, taken });
     this.steps = el("div", { "aria-live": "polite" });
     this.section = el("section", { class: "solution", hidden: true }, el("h2", {}, "Worked solution"), this.steps);
-    this.trouble = el("div", { role: "status" });
+    this.trouble = el("div", { class: "trouble", role: "status" });
     this.element = el("div", {}, this.section, this.trouble);
     this.hintButton = button("", () => this.#take(this.#shown + 1));
     this.buttons = [this.hintButton, button("Show solution", () => this.#take(question.hintCount))];
@@ -46,7 +46,7 @@ export class Solution {
         this.steps.append(el("div", { class: "step" }, label, rendered("div", { class: "wording" }, html)));
       }
     } catch (error) {
-      return this.trouble.replaceChildren(failure(error, () => this.#load(count, shown)));
+      return this.trouble.replaceChildren(el("b", {}, "The solution did not load."), " ", failure(error, () => this.#load(count, shown)));
     }
     this.#refresh();
     shown();
@@ -55,9 +55,12 @@ export class Solution {
   #refresh() {
     const left = this.question.hintCount - this.#shown;
     this.hintButton.textContent = left === 1 ? "Show the answer" : this.#shown ? "Next hint" : "Hint";
+    if (this.#shown && this.section.hidden) this.#unfold();
     for (const control of this.buttons) dim(control, left === 0);
-    if (!this.#shown || !this.section.hidden) return;
-    // The buttons follow the last step, so that the next hint is always at hand.
+  }
+
+  /** The buttons move to follow the last step, so that the next hint is always at hand. */
+  #unfold() {
     const focused = document.activeElement;
     this.section.hidden = false;
     this.section.append(el("div", { class: "toolbar" }, this.buttons));

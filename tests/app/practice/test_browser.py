@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from bellmark.app.practice.quiz import forms_of
-from support.practice import boxes_for, only_served
+from bellmark.app.practice.quiz import forms_of, load_quiz
+from support.practice import Student, boxes_for, only_served, serving
 
 # In one call, since there are some hundred forms: the verdict, the kinds of mark, and the page's width.
 SUBMIT = """() => new Promise((done) => {
@@ -73,6 +73,18 @@ def test_a_scenario_is_marked_part_by_part_and_has_hints(student, topic):
     student.press("Hint")
     assert "(a)" in student.page.wait_for_selector(".step").inner_text()
     assert student.check({last: key[last]})[0] == "correct"
+
+
+def test_a_terminal_square_is_named_among_the_boxes_and_in_the_answer(browser):
+    quiz = load_quiz(topics=["grid-policy"])
+    with serving(quiz) as address:
+        student = Student(browser, address, quiz)
+        student.open("grid-policy")
+        student.press("Show solution")
+        student.page.wait_for_selector(".box.key")
+        for place in ("form", ".solution"):
+            assert set(student.page.locator(f"{place} .gap").all_inner_texts()) == {"terminal"}
+        student.context.close()
 
 
 def test_pasted_rows_fill_the_matrix_and_the_preview_follows(student):

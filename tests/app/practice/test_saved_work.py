@@ -3,9 +3,7 @@
 import json
 from pathlib import Path
 
-import pytest
-
-from support.practice import boxes_for, only_served
+from support.practice import Student, boxes_for, only_served
 
 RELEASED = Path(__file__).parents[2] / "fixtures/practice-1/progress.json"
 CURRENT = RELEASED.parents[1] / "practice-2/progress.json"
@@ -109,6 +107,15 @@ def test_the_list_of_topics_catches_up_with_another_tab(student):
         student.go("#/")
         other.check(key)
         student.page.get_by_text("1 of 1 solved").wait_for()
+
+
+def test_a_browser_that_stores_nothing_still_marks_and_says_so(site, browser, quiz):
+    student = Student(browser, site.address, quiz)
+    student.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
+    assert student.check(boxes_for(student.open("move-stay"))) == FIRST_TIME
+    assert "refuses to store" in student.page.inner_text(".scoring")
+    assert student.standing("move-stay") == "1 of 1 solved · 100% lately"
+    student.context.close()
 
 
 def assert_choices_and_standing_are_kept(student):

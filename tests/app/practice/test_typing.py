@@ -82,3 +82,10 @@ def test_an_unreadable_box_is_named_and_brought_into_view(student):
     assert "(a) worn" in reading.inner_text()
     box.fill("2")
     assert (reading.count(), page.inner_text(".verdict")) == (0, "")
+
+
+def test_the_keyboard_keeps_its_place_when_the_solution_opens(student):
+    student.open("move-stay")
+    student.page.get_by_role("button", name="Show solution").press("Enter")
+    student.page.wait_for_selector(".box.key")
+    assert focused(student) == "Show solution"
