@@ -9,7 +9,7 @@ from ...templates.framework.parts import Part
 from ...templates.pictures.figure import Figure, Image, Label
 from ..figures.svg import to_svg
 from .html_tables import fitted_table
-from .math.wrapping import for_browsers
+from .math.wrapping import for_browsers, with_stops
 from .text import inline_text
 from .tree import (
     AnswerSpace,
@@ -73,7 +73,7 @@ class HtmlWriter:
     def block(self, node: Block) -> str:
         match node:
             case Paragraph():
-                return f"<p>{self.inlines(node.content)}</p>"
+                return f"<p>{with_stops(self.inlines(node.content))}</p>"
             case Math():
                 return self.scrolling(self.math(node))
             case Asked():
@@ -199,8 +199,8 @@ def _figure(figure: Figure) -> str:
     """Return the drawing. If a phone would shrink its labels too far, its description is shown there too."""
     sizes = [shape.size for shape in figure.shapes if isinstance(shape, Label)]
     is_legible = not sizes or min(sizes) * _PHONE_WIDTH / figure.width >= _SMALLEST_LABEL
-    words = "" if is_legible else f'<p class="in-words" aria-hidden="true">{escape(figure.alt)}</p>'
-    return to_svg(figure) + words
+    lines = escape(figure.alt).replace(". ", ".<br>")
+    return to_svg(figure) + ("" if is_legible else f'<p class="in-words" aria-hidden="true">{lines}</p>')
 
 
 def to_html(blocks: Blocks) -> str:

@@ -1,7 +1,7 @@
 """A table as HTML that says how much room it needs, so that page.css can fit it to a phone.
 
-With less room than it would like, a table gets smaller cells. With less than it needs, each row becomes a
-block in which the cells wrap, each under its column's heading.
+With less room than it would like, a table gets smaller cells. With less than it needs, a long, low table
+is turned on its side. In any other, each row becomes a block whose cells wrap, each under its heading.
 """
 
 import re
@@ -15,7 +15,7 @@ from .tree import Inlines
 
 # The widths are in ems of the text around the table, and allow for a wide font in the smaller cells.
 _LETTER, _PADDING, _BOX = 0.47, 0.45, 3.3
-_ALWAYS_FITS, _WIDEST = 14, 200
+_ALWAYS_FITS, _FITS_TURNED, _WIDEST = 14, 11, 200
 _MAY_BREAK = re.compile(r"</math>|</span>|<br>|\s")
 _TAG = re.compile("<[^>]*>")
 # Some browsers no longer tell a screen reader of a table whose rows are blocks.
@@ -32,22 +32,26 @@ def fitted_table(
     kind: str, head: Sequence[str], rows: Sequence[Sequence[str]], headings: Sequence[Inlines] = ()
 ) -> str:
     """`head` and `rows` hold whole `th` and `td` elements. `headings` are the words in `head`."""
-    widths = [max(map(_width, column)) for column in zip(*filter(None, [head, *rows]), strict=True)]
+    cells = [list(map(_width, row)) for row in (head, *rows) if row]
+    widths = list(map(max, zip(*cells, strict=True)))
     is_map, needs = kind == "boxes map", min(sum(widths), _WIDEST)
-    # Without headings, the cells of a stacked row would mean nothing. A map's squares have their own names.
-    may_stack = needs > _ALWAYS_FITS and (is_map or any(headings))
-    if may_stack and headings:
+    classes, sizes = "scroll fits", f"--needs:{max(needs, 1):.1f}"
+    # Without headings, the cells of a reshaped row would mean nothing. A map's squares have their own names.
+    reshapes = needs > _ALWAYS_FITS and (is_map or any(headings))
+    if reshapes and kind == "data" and len(widths) > 2 * len(cells) and sum(map(max, cells)) < _FITS_TURNED:
+        classes, sizes = f"{classes} turns", f"{sizes};--columns:{len(widths)}"
+    elif reshapes:
+        classes, sizes = f"{classes} stacks", f"{sizes};--cell:{max(widths):.1f}"
         labels = [f' data-label="{escape(inline_text(heading))}">' for heading in headings]
-        rows = [list(map(str.replace, row, repeat(">"), labels, repeat(1))) for row in rows]
+        rows = [
+            list(map(str.replace, row, repeat(">"), labels, repeat(1))) if labels else row for row in rows
+        ]
     top = f"<thead><tr>{''.join(head)}</tr></thead>" if head else ""
     body = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
     role = ' role="presentation"' if is_map else ""
     table = f'<table class="{kind}"{role}>{top}<tbody>{body}</tbody></table>'
-    classes, sizes = "scroll fits", f"--needs:{max(needs, 1):.1f}"
-    if may_stack:
-        classes, sizes = f"{classes} stacks", f"{sizes};--cell:{max(widths):.1f}"
-        for tag, role in () if is_map else _ROLES.items():
-            table = table.replace(tag, f'{tag} role="{role}"')
+    for tag, role in _ROLES.items() if reshapes and not is_map else ():
+        table = table.replace(tag, f'{tag} role="{role}"')
     return f'<div class="{classes}" tabindex="0" style="{sizes}">{table}</div>'
 
 

@@ -1,6 +1,6 @@
 """A formula as HTML that wraps. Browsers never break a `math` element, so a long formula becomes several.
 
-    V = 2 + 0.9 (0.7 · 8 + 0.3 · 4) ≈ 8.12     is cut into     V | = 2 | + 0.9 (0.7 · 8 + 0.3 · 4) | ≈ 8.12
+    V = 2 + 0.9 (0.7 · 8 + 0.3 · 4) ≈ 8.12     is cut into     V | = 2 + 0.9 (0.7 · 8 + 0.3 · 4) | ≈ 8.12
 
 The cuts are made in the text of the MathML, since parsing every formula would slow a build.
 """
@@ -13,19 +13,22 @@ from typing import NamedTuple
 
 from ..tree import Math
 
-_FITS = 11
+_FITS = 13
 """The width, in ems, that a phone has for a piece of a formula, even inside a list."""
 _SHORT_TEX = 20
 # A group's number is its rank: a cut at a lower rank is tried first. lspace="0" marks a sign, as in −1.
 _CUT = re.compile(
     r'<m(?:o>(≈)</mo>|space width="[12]em"/>()|o(?! lspace="0")[^>]*>'
-    r"(?:([=←→≤≥≠⇒⟹⇔⟺∝]|&[lg]t;)|([+−±])|([⋅×[]))</mo>|o>(,)</mo>|row><mo>([(\[])</mo>)"
+    r"(?:([=←→≤≥≠⇒⟹⇔⟺∝]|&[lg]t;)|([+−±])|([⋅×[]))</mo>|o>(,)</mo>|row><mo[^>]*>([(\[])</mo>)"
 )
 _ALWAYS, _CUT_AFTER, _IN_BRACKETS = 1, (2, 6), 10
 _TAG = re.compile("<[^>]*>")
+_SIGN = re.compile(r'<mo(?: stretchy="false")?>[^,′ˆ()[\]|]')
+_THIN = re.compile("[,.′ˆ()[\\]|\u2061]")
+_ACCENT = re.compile('"false">([ˆ˜¯]</mo></mover>)')
 _ALIGNED = '<mtable displaystyle="true" scriptlevel="0">'
 _CELL = re.compile("<mtd[^>]*>(.*?)</mtd>")
-_BRACKETED = re.compile(r"(<mo>[(\[{]</mo>)(.*)(<mo[^>]*>[)\]}]</mo>)")
+_BRACKETED = re.compile(r"(<mo[^>]*>[(\[{]</mo>)(.*)(<mo[^>]*>[)\]}]</mo>)")
 
 
 class _Term(NamedTuple):
@@ -41,6 +44,8 @@ def for_browsers(math: Math) -> str:
     mathml = math.mathml.replace(">\u20d7<", ' style="font-size:60%">→<')
     # WebKit puts a product's spaces around the star of V*.
     mathml = mathml.replace("<mo>∗</mo></ms", "<mi>∗</mi></ms")
+    # WebKit sets an accent far above its letter, unless the accent may stretch.
+    mathml = _ACCENT.sub(r'"true">\1', mathml) if "<mover" in mathml else mathml
     if len(math.tex) < _SHORT_TEX and "≈" not in mathml:
         return mathml
     inner = _inside(mathml)
@@ -50,6 +55,11 @@ def for_browsers(math: Math) -> str:
     if html.count("<math") == 1:
         return mathml
     return f'<div class="formula">{html}</div>' if math.display else html
+
+
+def with_stops(html: str) -> str:
+    """Move a comma or full stop into the formula before it, so that a line never starts with one."""
+    return html.replace("</math>,", "<mtext>,</mtext></math>").replace("</math>.", "<mtext>.</mtext></math>")
 
 
 def _aligned(table: str) -> str:
@@ -150,4 +160,5 @@ def _size(mathml: str) -> tuple[float, int] | None:
 def _width(mathml: str) -> float:
     """Estimate the width in ems, as if fractions were written on one line."""
     spaces = mathml.count('"1em"/>') + 2 * mathml.count('"2em"/>')
-    return 0.5 * len(_TAG.sub("", mathml)) + 0.7 * mathml.count("<mo>") + spaces
+    text = _TAG.sub("", mathml)
+    return 0.55 * len(text) - 0.25 * len(_THIN.findall(text)) + 0.7 * len(_SIGN.findall(mathml)) + spaces
