@@ -1,6 +1,6 @@
 """Every form of every template and scenario fits a phone, on each page that a student is given.
 
-To try more draws than one, set PHONE_DRAWS to their number.
+For a wider sweep, set PHONE_DRAWS to a number of draws.
 """
 
 import os
@@ -11,30 +11,19 @@ import pytest
 
 from bellmark import classroom
 from bellmark.app.practice.quiz import Link, forms_of, load_quiz
-from support.browsers import LAYOUT_FAULTS, WIDTHS
+from support.browsers import LAYOUT_FAULTS, UNTIL, WIDTHS
 from support.packages import made
 from support.practice import _FILL as FILL
 from support.practice import boxes_for, hosting, serving, write_exam, write_template
 from support.templates import ALL_FORMS
 
-DRAWS = range(int(os.environ.get("PHONE_DRAWS", 2)))
+DRAWS = range(int(os.environ.get("PHONE_DRAWS", 1)))
 QUESTIONS = [
     {"id": re.sub(r"\W", "_", form), "template": name, "set": dict(pins)}
     for form, (name, pins) in ALL_FORMS.items()
 ]
 RESHAPED = """() => [...document.querySelectorAll("table.map tr")]
   .filter((row) => getComputedStyle(row).display !== "table-row").map((row) => row.textContent)"""
-UNTIL = """const until = async (selector) => {
-  while (!document.querySelector(selector)) await new Promise((next) => setTimeout(next, 5));
-  return document.querySelector(selector);
-};
-const go = async (path) => {
-  document.querySelector("main").replaceChildren();
-  location.hash = path;
-  await until("main h1");
-};
-const press = (name) => [...document.querySelectorAll("button")].find((b) => b.textContent === name).click();
-"""
 LOOK_UP = f"""async (students, widths) => {{
   {UNTIL}
   const faults = [];
@@ -60,7 +49,7 @@ PRACTISE = f"""async (path, boxes, widths) => {{
 }}"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def out(tmp_path_factory):
     """The address of an exam that has every form, built for each draw and graded."""
     home = tmp_path_factory.mktemp("exam")
@@ -71,7 +60,7 @@ def out(tmp_path_factory):
         yield address
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def practice(tmp_path_factory):
     home = tmp_path_factory.mktemp("course")
     write_template(home / "every-kind")
@@ -93,7 +82,7 @@ def test_the_look_up_page_decrypts_each_question(phone, out):
     faults = []
     for question in QUESTIONS:
         phone.open(f"{out}students/site/{question['id']}/")
-        faults += phone.run(LOOK_UP, [f"s{draw}" for draw in DRAWS[1:] or DRAWS], WIDTHS)
+        faults += phone.run(LOOK_UP, [f"s{draw}" for draw in DRAWS], WIDTHS)
     assert faults == []
 
 
@@ -103,7 +92,7 @@ def test_the_self_quiz_with_its_marks_hints_and_key(phone, practice):
     faults = []
     for topic, template in quiz.topics.items():
         for form in forms_of(template):
-            for seed in DRAWS[1:] or DRAWS:
+            for seed in DRAWS:
                 variant = quiz.variant(Link("general", topic, form, seed))
                 wrong = next(variant.mistake_answers(), (None, None))[1]
                 path = f"#/question/general/{topic}/{quote(form, safe='')}/{seed}"

@@ -18,6 +18,18 @@ from .tools import program
 
 WIDTHS = (375, 320)
 LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text(encoding="utf-8").strip()
+# The start of a script that waits for elements, opens pages of the self-quiz and presses buttons.
+UNTIL = """const until = async (selector) => {
+  while (!document.querySelector(selector)) await new Promise((next) => setTimeout(next, 5));
+  return document.querySelector(selector);
+};
+const go = async (path) => {
+  document.querySelector("main").replaceChildren();
+  location.hash = path;
+  await until("main h1");
+};
+const press = (name) => [...document.querySelectorAll("button")].find((b) => b.textContent === name).click();
+"""
 _PATIENCE = 120  # seconds
 _WINDOW = {"width": 1200, "height": 1400}
 _OPEN = """(address, width) => new Promise((loaded) => {
