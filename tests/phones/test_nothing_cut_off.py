@@ -3,6 +3,7 @@
 For a wider sweep, set PHONE_DRAWS to a number of draws.
 """
 
+import csv
 import os
 import re
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from support.practice import boxes_for, hosting, serving, write_exam, write_temp
 from support.templates import ALL_FORMS
 
 DRAWS = range(int(os.environ.get("PHONE_DRAWS", 1)))
+STUDENTS = [f"s{draw}" for draw in DRAWS]
 QUESTIONS = [
     {"id": re.sub(r"\W", "_", form), "template": name, "set": dict(pins)}
     for form, (name, pins) in ALL_FORMS.items()
@@ -49,13 +51,31 @@ PRACTISE = f"""async (path, boxes, widths) => {{
 }}"""
 
 
+def rows_of(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines(keepends=True)))
+
+
+def clumsy(key):
+    """The answer that takes the most room to mark: long numbers, or a choice that is partly right."""
+    if key["tolerance"]:
+        return key | {"answer": re.sub(r"-?[\d./]+", "-12345.678901", key["answer"])}
+    return key | {"answer": re.sub("^[A-Z], ", "", key["answer"])}
+
+
 @pytest.fixture(scope="package")
 def out(tmp_path_factory):
     """The address of an exam that has every form, built for each draw and graded."""
     home = tmp_path_factory.mktemp("exam")
-    roster = "id,name\n" + "".join(f"s{draw},Ada Example\n" for draw in DRAWS)
+    roster = "id,name\n" + "".join(f"{student},Ada Example\n" for student in [*STUDENTS, "clumsy"])
     made(home, QUESTIONS, ["html", "site"], roster=roster)
-    classroom.grade(home / "exam.toml", classroom.simulate(home / "exam.toml", home / "mock.csv").path)
+    mock = classroom.simulate(home / "exam.toml", home / "mock.csv").path
+    rows = [row for row in rows_of(mock) if row["student"] != "clumsy"]
+    rows += [clumsy(row) for row in rows_of(home / "out/instructor/key.csv") if row["student"] == "clumsy"]
+    with mock.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+    classroom.grade(home / "exam.toml", mock)
     with hosting(home / "out") as address:
         yield address
 
@@ -71,18 +91,28 @@ def practice(tmp_path_factory):
 
 @pytest.mark.parametrize("folder", ["students", "instructor/solutions", "grades/feedback"])
 def test_exams_solutions_and_feedback(phone, out, folder):
-    for draw in DRAWS:
-        phone.open(f"{out}{folder}/s{draw}.html")
+    faults = []
+    for student in STUDENTS:
+        phone.open(f"{out}{folder}/{student}.html")
         assert phone.run("() => document.querySelectorAll('section').length") == len(QUESTIONS)
-        assert phone.faults() == []
-        assert phone.run(RESHAPED) == []
+        faults += phone.faults() + phone.run(RESHAPED)
+    assert faults == []
+
+
+def test_feedback_on_answers_that_take_much_room(phone, out):
+    phone.open(f"{out}grades/feedback/clumsy.html")
+    marks = phone.run(
+        "() => [...document.querySelectorAll('.marked, p > .verdict')].map((m) => m.textContent)"
+    )
+    assert any("12345.6" in mark for mark in marks) and any("partly correct" in mark for mark in marks)
+    assert phone.faults() == []
 
 
 def test_the_look_up_page_decrypts_each_question(phone, out):
     faults = []
     for question in QUESTIONS:
         phone.open(f"{out}students/site/{question['id']}/")
-        faults += phone.run(LOOK_UP, [f"s{draw}" for draw in DRAWS], WIDTHS)
+        faults += phone.run(LOOK_UP, STUDENTS, WIDTHS)
     assert faults == []
 
 
