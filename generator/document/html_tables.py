@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
-from itertools import repeat
+from itertools import zip_longest
 
 from .text import inline_text
 from .tree import Inlines
@@ -33,7 +33,7 @@ def fitted_table(
 ) -> str:
     """`head` and `rows` hold whole `th` and `td` elements. `headings` are the words in `head`."""
     cells = [list(map(_width, row)) for row in (head, *rows) if row]
-    widths = list(map(max, zip(*cells, strict=True)))
+    widths = list(map(max, zip_longest(*cells, fillvalue=0.0)))
     is_map, needs = kind == "boxes map", min(sum(widths), _WIDEST)
     classes, sizes = "scroll fits", f"--needs:{max(needs, 1):.1f}"
     # Without headings, the cells of a reshaped row would mean nothing. A map's squares have their own names.
@@ -42,10 +42,7 @@ def fitted_table(
         classes, sizes = f"{classes} turns", f"{sizes};--columns:{len(widths)}"
     elif reshapes:
         classes, sizes = f"{classes} stacks", f"{sizes};--cell:{max(widths):.1f}"
-        labels = [f' data-label="{escape(inline_text(heading))}">' for heading in headings]
-        rows = [
-            list(map(str.replace, row, repeat(">"), labels, repeat(1))) if labels else row for row in rows
-        ]
+        rows = _labelled(rows, headings) if headings else rows
     top = f"<thead><tr>{''.join(head)}</tr></thead>" if head else ""
     body = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
     role = ' role="presentation"' if is_map else ""
@@ -53,6 +50,12 @@ def fitted_table(
     for tag, role in _ROLES.items() if reshapes and not is_map else ():
         table = table.replace(tag, f'{tag} role="{role}"')
     return f'<div class="{classes}" tabindex="0" style="{sizes}">{table}</div>'
+
+
+def _labelled(rows: Sequence[Sequence[str]], headings: Sequence[Inlines]) -> list[list[str]]:
+    """Give each cell its column's heading, which page.css shows above the cell in a stacked row."""
+    labels = [f' data-label="{escape(inline_text(heading))}">' for heading in headings]
+    return [[cell.replace(">", label, 1) for cell, label in zip(row, labels, strict=True)] for row in rows]
 
 
 @lru_cache(maxsize=8192)

@@ -16,10 +16,20 @@ from ..tree import Math
 _FITS = 13
 """The width, in ems, that a phone has for a piece of a formula, even inside a list."""
 _SHORT_TEX = 20
-# A group's number is its rank: a cut at a lower rank is tried first. lspace="0" marks a sign, as in −1.
+# A group's number is its rank: a cut at a lower rank is tried first.
 _CUT = re.compile(
-    r'<m(?:o>(≈)</mo>|space width="[12]em"/>()|o(?! lspace="0")[^>]*>'
-    r"(?:([=←→≤≥≠⇒⟹⇔⟺∝]|&[lg]t;)|([+−±])|([⋅×[]))</mo>|o>(,)</mo>|row><mo[^>]*>([(\[])</mo>)"
+    r"""<m(?:
+        o>(≈)</mo>
+      | space\ width="([12])em"/>                   # \quad and \qquad
+      | o(?!\ lspace="0")[^>]*>                     # an operator, but not the sign of −1:
+        (?: ([=←→≤≥≠⇒⟹⇔⟺∝]|&[lg]t;)                 # a relation,
+          | ([+−±])                                 # a sum,
+          | ([⋅×[])                                 # or a product
+        )</mo>
+      | o>(,)</mo>
+      | row><mo[^>]*>([(\[])</mo>                   # a tall bracket
+    )""",
+    re.VERBOSE,
 )
 _ALWAYS, _CUT_AFTER, _IN_BRACKETS = 1, (2, 6), 10
 _TAG = re.compile("<[^>]*>")
