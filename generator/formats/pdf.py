@@ -1,5 +1,6 @@
 """A PDF per paper and per set of solutions, and merged files for the printer. No TeX is needed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..pages.handout import Handout, handouts
 from ..typesetting.box_places import box_rows, corner_codes, layout_of
 from ..typesetting.compilers import Compilers, in_threads
 from ..typesetting.glyphs import ALL_FONTS, INSTALLED_FONTS, NameCheck
-from ..typesetting.merging import merge
+from ..typesetting.merging import MergedPdf
 from ..typesetting.typst import TypstWriter, with_corner_codes
 from . import Format
 
@@ -23,23 +24,25 @@ _MERGED = "all-exams"
 
 def write(run: PrintRun, folder: Path) -> None:
     merged_names = _merged_names(run)
-    to_merge: dict[str, list[Path]] = {}
+    merged: dict[str, MergedPdf] = defaultdict(MergedPdf)
+    layouts: list[Layout] = []
     names = NameCheck(_lacking_in_name)
     papers = {paper.code: paper for paper in run.papers}
 
-    def jobs(typesetter: _Typesetter) -> Iterator[Callable[[], Layout | None]]:
+    def jobs(typesetter: _Typesetter) -> Iterator[Callable[[], tuple[Path, Layout | None]]]:
         for handout, path in handouts(run, folder, ".pdf", "PDF"):
             paper = None if handout.is_solutions else papers[handout.code]
-            if paper:
-                to_merge.setdefault(merged_names[paper.code], []).append(path)
             yield partial(typesetter.compile, typesetter.source(names.printable(handout)), path, paper)
 
     with TemporaryDirectory(dir=folder) as scratch:
-        layouts = list(filter(None, in_threads(jobs(_Typesetter(Path(scratch), run)))))
+        for path, layout in in_threads(jobs(_Typesetter(Path(scratch), run))):
+            if layout:  # A paper is merged while the next ones are typeset.
+                layouts.append(layout)
+                merged[merged_names[layout.paper]].add(path)
     run.keep_layouts(layouts)
     (folder / "instructor" / "boxes.csv").write_bytes(csv_bytes(box_rows(run.papers, layouts)))
-    for name, paths in to_merge.items():
-        merge(paths, folder / "students" / f"{name}.pdf")
+    for name, pdf in merged.items():
+        pdf.save(folder / "students" / f"{name}.pdf")
     names.report(run.note, "PDFs")
 
 
@@ -75,8 +78,8 @@ class _Typesetter:
             )
         return source
 
-    def compile(self, source: str, path: Path, paper: Paper | None) -> Layout | None:
-        """Write a PDF. For a student's `paper`, return where its boxes were printed."""
+    def compile(self, source: str, path: Path, paper: Paper | None) -> tuple[Path, Layout | None]:
+        """Write a PDF. Return its path and, for a student's `paper`, where its boxes were printed."""
         layout = None
         try:
             if paper:  # It is laid out twice, since its corner codes depend on its boxes.
@@ -86,7 +89,7 @@ class _Typesetter:
             path.write_bytes(self._compilers.pdf(source))
         except RuntimeError as error:  # `query` raises it as it is, and `compile` as a `TypstError`
             raise InputError(f"{self._exam}: {path.name} could not be typeset: {error}") from error
-        return layout
+        return path, layout
 
 
 FORMAT = Format(write, per_student=True, separate_papers=True, extra_papers=["spare"], check=check_split)

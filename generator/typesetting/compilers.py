@@ -15,7 +15,8 @@ from .glyphs import ALL_FONTS
 
 R = TypeVar("R")
 
-_THREADS = min(os.cpu_count() or 1, 6)
+_THREADS = min((os.cpu_count() or 1) + 1, 6)
+"""One more than the cores, since a thread often waits for Python's lock between two calls of Typst."""
 
 
 class Compilers:

@@ -1,6 +1,5 @@
 """Joining many papers into one PDF for the printer."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -8,23 +7,30 @@ from pathlib import Path
 from pikepdf import Array, Dictionary, Object, Pdf, Stream
 
 
-def merge(files: Iterable[Path], target: Path) -> None:
-    """Join the files, with a blank page after each odd one so that they can be printed double-sided."""
-    stored: dict[bytes, Object] = {}
-    # pikepdf is given open files, because it refuses a path that the locale cannot spell.
-    with Pdf.new() as merged, target.open("wb") as output:
-        for file in files:
-            with Pdf.open(BytesIO(file.read_bytes())) as paper:
-                resources = [_moved(page.obj.Resources, merged, stored) for page in paper.pages]
-                for page in paper.pages:
-                    del page.obj["/Resources"]
-                merged.pages.extend(paper.pages)
-                for page, own in zip(merged.pages[-len(resources) :], resources, strict=True):
-                    page.obj["/Resources"] = own
-                if len(paper.pages) % 2:
-                    _, _, width, height = map(float, paper.pages[-1].mediabox.as_list())
-                    merged.add_blank_page(page_size=(width, height))
-        merged.save(output, min_version="1.7", deterministic_id=True)
+class MergedPdf:
+    """pikepdf is given open files, because it refuses a path that the locale cannot spell."""
+
+    def __init__(self) -> None:
+        self._merged = Pdf.new()
+        self._stored: dict[bytes, Object] = {}
+
+    def add(self, file: Path) -> None:
+        """Add a paper, with a blank page after an odd one so that it can be printed double-sided."""
+        merged = self._merged
+        with Pdf.open(BytesIO(file.read_bytes())) as paper:
+            resources = [_moved(page.obj.Resources, merged, self._stored) for page in paper.pages]
+            for page in paper.pages:
+                del page.obj["/Resources"]
+            merged.pages.extend(paper.pages)
+            for page, own in zip(merged.pages[-len(resources) :], resources, strict=True):
+                page.obj["/Resources"] = own
+            if len(paper.pages) % 2:
+                _, _, width, height = map(float, paper.pages[-1].mediabox.as_list())
+                merged.add_blank_page(page_size=(width, height))
+
+    def save(self, target: Path) -> None:
+        with self._merged as merged, target.open("wb") as output:
+            merged.save(output, min_version="1.7", deterministic_id=True)
 
 
 def _moved(resources: Object, merged: Pdf, stored: dict[bytes, Object]) -> Dictionary:

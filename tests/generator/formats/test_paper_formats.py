@@ -12,7 +12,7 @@ from bellmark.generator.document.math import commands
 from bellmark.generator.exam.students import Student
 from bellmark.generator.formats import html, latex, pdf
 from bellmark.generator.typesetting.latex_text import latex_text
-from bellmark.generator.typesetting.merging import merge
+from bellmark.generator.typesetting.merging import MergedPdf
 from bellmark.templates import InputError
 from bellmark.templates.pictures.figure import Image
 from support.documents import AWKWARD, SECRET, Plain, item_of, png, print_run, variant_of
@@ -135,7 +135,10 @@ def test_merging_keeps_pictures_apart_that_differ_only_in_transparency(tmp_path)
             picture = paper.make_stream(b"black", SMask=paper.make_stream(mask))
             paper.add_blank_page().Resources = pikepdf.Dictionary(XObject={"/x0": picture})
             paper.save(tmp_path / f"{number}.pdf")
-    merge([tmp_path / f"{number}.pdf" for number in range(3)], tmp_path / "all.pdf")
+    joined = MergedPdf()
+    for number in range(3):
+        joined.add(tmp_path / f"{number}.pdf")
+    joined.save(tmp_path / "all.pdf")
     with pikepdf.open(tmp_path / "all.pdf") as merged:
         pictures = [page.Resources.XObject.x0 for page in merged.pages[::2]]
         assert [picture.SMask.read_bytes() for picture in pictures] == masks
