@@ -119,6 +119,7 @@ def test_the_pdf_says_what_the_page_says_for_every_form(tmp_path):
     assert mailing.table is None and [path.suffix for path in mailing.folder.iterdir()] == [".pdf"]
     page = (classroom.grade(course.exam, mock).folder / "feedback" / "001.html").read_text(encoding="utf-8")
     body = re.sub(r"<(math|svg).*?</\1>", "<>", page.partition("<main>")[2], flags=re.S)
+    body = re.sub(r'<p class="in-words".*?</p>', "", body)  # Only a phone shows a diagram in words.
     text = re.sub(r"Student1·001\d+/\d+", "", pdf_text(mailing.pdfs["001"].read_bytes()))
     pieces = {squeezed(unescape(piece)) for piece in re.split(r"<[^>]*>", body)}
     assert {"terminal", "wrong", "Workedsolution", "Mockresults."} <= pieces
