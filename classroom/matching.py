@@ -30,11 +30,14 @@ class Directory:
         self._by_any: dict[str, set[str]] = defaultdict(set)
         self._by_loose: dict[str, set[str]] = defaultdict(set)
         self._by_login: dict[str, set[str]] = defaultdict(set)
+        self._by_canvas_id: dict[str, set[str]] = defaultdict(set)
         # An email is matched by its login only if the roster has no emails. Otherwise it is a stranger's.
         lacks_emails = not any(student.email for student in self._students.values())
         for student in self._students.values():
             if lacks_emails and student.login:
                 self._by_login[_folded(without_marker(student.login))].add(student.id)
+            if student.canvas_id:
+                self._by_canvas_id[student.canvas_id].add(student.id)
             self._by_id[_folded(without_marker(student.id))].add(student.id)
             aliases = (student.id, student.sis_id, student.canvas_id, student.login, student.email)
             for alias in map(without_marker, aliases):
@@ -56,6 +59,11 @@ class Directory:
         cause = "more than one student fits" if common else "the identifiers point to different students"
         details = (f"{tidy(identifier)!r} fits {self._listing(ids)}" for identifier, ids in fits.items())
         raise AmbiguousStudent(f"{cause}: {'; '.join(details)}")
+
+    def with_canvas_id(self, canvas_id: str) -> Student | None:
+        """Return the one student who has this Canvas id, which may also be another's student number."""
+        ids = self._by_canvas_id.get(canvas_id, ())
+        return self._students[min(ids)] if len(ids) == 1 else None
 
     def _fits(self, identifier: str) -> set[str] | None:
         if identifier in self._students:

@@ -87,6 +87,8 @@ class Respondents:
             return self._ask_who(responses, "the scanned paper has no name printed on it", None)
         if first.scan and self._is_reassigned(whose_case(first.scan.paper)):
             return self._ask_who(responses, "a person has said that this paper is someone else's", None)
+        if first.who.listed and (student := self._directory.with_canvas_id(first.who.listed.canvas_id)):
+            return student
         try:
             student = self._directory.find(*identifiers)
         except AmbiguousStudent as error:

@@ -74,7 +74,6 @@ class _Reader:
         self._boxes = TextBoxes(report.engine, variants, self._others)
         self._others = [block for block in self._others if block not in self._boxes.columns]
         self._misplaced = list(filter(self._may_be_exam_question, self._others))
-        self._by_canvas_id = {s.canvas_id: s.id for s in issued.lock.students.values() if s.canvas_id}
         self._last_attempt = {
             s.student.id: s.attempt for s in sorted(report.attempts, key=lambda s: s.attempt)
         }
@@ -192,9 +191,7 @@ class _Reader:
             listed = replace(listed, sis_id="")
         if listed.sis_id and not listed.canvas_id:
             listed = replace(listed, id=listed.sis_id)
-        # One student's Canvas id can be another's student number, so a known Canvas id is used alone.
-        known = self._by_canvas_id.get(listed.canvas_id)
-        identifiers = (known,) if known else tuple(dict.fromkeys(filter(None, (listed.id, listed.sis_id))))
+        identifiers = tuple(dict.fromkeys(filter(None, (listed.id, listed.sis_id))))
         return Respondent(identifiers, listed.name, listed)
 
     def _drawn(self, row: Row, variants: Sequence[CanvasQuestion]) -> list[CanvasQuestion]:

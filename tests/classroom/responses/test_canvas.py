@@ -352,6 +352,18 @@ def test_students_are_matched_to_a_roster(tmp_path):
     assert totals(group, taken(group, group.right).rows("classic")) == {"001": 9, "002": None, "003": None}
 
 
+@pytest.mark.parametrize("canvas_ids", [("101", "102"), ("101", "101")])
+def test_canvas_ids_on_a_roster_that_only_grade_gets(group, canvas_ids):
+    people = [{"id": id, "canvas id": own} for id, own in zip(("102", "7"), canvas_ids, strict=True)]
+    report = group.save(taken(group, group.right, group.wrong).rows("classic"))
+    results = classroom.score(group.exam, report, roster=write_csv(group.roster, people))
+    scores = {result.student.id: result.total for result in results.students}
+    if canvas_ids[0] != canvas_ids[1]:
+        assert scores == {"102": 9, "7": 0}
+    else:  # Two students claim one Canvas id, so neither is given its answers.
+        assert 9 not in scores.values()
+
+
 def test_a_canvas_id_is_not_taken_for_a_student_number(group):
     people = [{"id": "102", "canvas id": "101"}, {"id": "101", "canvas id": "102"}]
     group.build(to="canvas", roster=write_csv(group.roster, people))
