@@ -7,8 +7,6 @@ from ...templates.framework.parts import Part
 from ..document.questions import counted
 from ..document.tree import Asked, Block, Blocks, Options, Paragraph, Styled
 
-IF_ONE_LINE = "If the box takes only one line, type a semicolon in place of each new line."
-
 
 def decimal_sentence(decimals: int) -> str:
     if decimals == 0:
